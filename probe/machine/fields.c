@@ -15,6 +15,7 @@ static const gp_field device_fields[] = {
     {"kernel_driver", GP_FIELD_TEXT, offsetof(gp_device, kernel_driver)},
     {"drm_card", GP_FIELD_NUMBER, offsetof(gp_device, drm_card)},
     {"compute_capability", GP_FIELD_CAPABILITY, offsetof(gp_device, capability)},
+    {"compute_mode", GP_FIELD_TEXT, offsetof(gp_device, compute_mode)},
     {"multiprocessors", GP_FIELD_NUMBER, offsetof(gp_device, multiprocessors)},
     {"cuda_cores", GP_FIELD_NUMBER, offsetof(gp_device, cuda_cores)},
     {"concurrent_threads", GP_FIELD_NUMBER, offsetof(gp_device, concurrent_threads)},

@@ -81,9 +81,16 @@ static int64_t megahertz(int64_t kilohertz) {
     return kilohertz == GP_UNKNOWN ? GP_UNKNOWN : (kilohertz + 500) / 1000;
 }
 
+static const char *name_of_compute_mode(int64_t mode) {
+    static const char *const names[] = {"default", "exclusive-thread", "prohibited",
+                                        GP_EXCLUSIVE_PROCESS}; /* In CUcomputemode's order. */
+    return mode >= 0 && mode < (int64_t)GP_COUNT(names) ? names[mode] : NULL;
+}
+
 static void add_driver_facts(gp_device *device, const gp_driver_device *offered) {
     device->sources |= 1U << GP_FROM_DRIVER;
     device->usable = offered->compute_mode != GP_CUDA_COMPUTEMODE_PROHIBITED;
+    device->compute_mode = name_of_compute_mode(offered->compute_mode);
     device->cuda_index = offered->index;
     device->vendor_id = GP_NVIDIA_ID;
     device->vendor = gp_vendor_name(GP_NVIDIA_ID);

@@ -26,9 +26,12 @@ GP_INTERNAL const char *gp_status_name(gp_status status);
 GP_INTERNAL bool gp_status_is_lasting(gp_status status);
 GP_INTERNAL const char *gp_source_name(gp_source source);
 
+/* The compute mode that admits one process at a time. */
+#define GP_EXCLUSIVE_PROCESS "exclusive-process"
+
 typedef struct {
     bool usable;
-    const char *name, *uuid, *vendor, *pci_bus_id, *kind, *kernel_driver;
+    const char *name, *uuid, *vendor, *pci_bus_id, *kind, *kernel_driver, *compute_mode;
     int64_t cuda_index, vendor_id, device_id, drm_card, capability, multiprocessors, cuda_cores,
         concurrent_threads, clock_mhz, memory_clock_mhz, total_memory, free_memory;
     unsigned sources; /* A bit for each gp_source. */

@@ -45,6 +45,8 @@ static void add_device_lines(gp_text *out, size_t index, const gp_device *device
         gp_text_format(&line, ", bound to %s", device->kernel_driver);
     if (!device->usable && gp_device_is_nvidia(device))
         gp_text_add(&line, ", not usable");
+    if (device->compute_mode && !gp_equal(device->compute_mode, "default"))
+        gp_text_format(&line, ", in compute mode %s", device->compute_mode);
     add_report_line(out, gp_format(out->context, "  %2zu: ", index), line.data);
     if (device->cuda_index != GP_UNKNOWN)
         add_device_figures(out, device);
