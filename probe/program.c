@@ -2,6 +2,12 @@
 #define GP_ONE_UNIT
 #include "stages.c"
 
+#include "schedule/book.c"
+#include "schedule/ctest_run.c"
+#include "schedule/examine.c"
+#include "schedule/journal.c"
+#include "schedule/visible.c"
+
 #include "cli/archs.c"
 #include "cli/build_request.c"
 #include "cli/check.c"
@@ -18,3 +24,4 @@
 #include "cli/options.c"
 #include "cli/report.c"
 #include "cli/run.c"
+#include "cli/schedule.c"

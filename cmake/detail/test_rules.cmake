@@ -1,24 +1,37 @@
-# Writes down which tests need what. ctest/schedule.cmake applies the rules when CTest starts.
+# Writes down which tests need what. ctest/scheduler.cmake applies the rules when CTest starts.
+#
+# The build directory gets its own copy of the scheduler and of the program, and finds them by
+# relative paths, so that it can be tested where GpuProbe is not installed, or as a copy.
+#
+# The state is in global properties, until the configure ends:
+#
+#   _gpuprobe_tests/build              code that declares the build and each set of needs
+#   _gpuprobe_tests/directories        the binary directories with rules, and those above them
+#   _gpuprobe_tests/rules/<directory>  code that gives needs to the directory's tests
+#   _gpuprobe_tests/pending            whether the files are yet to be written
 include_guard(GLOBAL)
 
-# Fails unless the argument is a whole number from 1 to `limit`.
-function(_gpuprobe_check_count command keyword limit)
-  if(NOT arg_${keyword} MATCHES "^[1-9][0-9]*$" OR arg_${keyword} GREATER limit)
-    message(FATAL_ERROR "${command}: ${keyword} is '${arg_${keyword}}', not a whole number "
-                        "from 1 to ${limit}")
+# Fails unless the value is a whole number from 1 to `limit`.
+function(_gpuprobe_check_count command keyword value limit)
+  if(NOT value MATCHES "^[1-9][0-9]*$" OR value GREATER limit)
+    message(FATAL_ERROR "${command}: ${keyword} is '${value}', not a whole number from 1 to "
+                        "${limit}")
   endif()
 endfunction()
 
-# Sets `out` to the name of the needs in the caller's arg_* variables, and `test_is_off`.
-function(_gpuprobe_describe_test_needs out command)
+# Reads the keywords that describe a test's GPUs. Sets `out_needs` to the name of those needs, and
+# `out_off` to whether the test's component is off.
+function(_gpuprobe_describe_test_needs out_needs out_off command)
+  cmake_parse_arguments(arg "" "COMPONENT;GPUS;PERCENT;MIN_CC;MIN_MEMORY;PROJECT" "" ${ARGN})
+  _gpuprobe_check_arguments(${command})
   if(NOT DEFINED arg_GPUS)
     set(arg_GPUS 1)
   endif()
   if(NOT DEFINED arg_PERCENT)
     set(arg_PERCENT 100)
   endif()
-  _gpuprobe_check_count(${command} GPUS 4096)
-  _gpuprobe_check_count(${command} PERCENT 100)
+  _gpuprobe_check_count(${command} GPUS "${arg_GPUS}" 4096)
+  _gpuprobe_check_count(${command} PERCENT "${arg_PERCENT}" 100)
   set(request "--min-devices=${arg_GPUS}\n")
   _gpuprobe_add(--min-cc "${arg_MIN_CC}")
   _gpuprobe_add(--min-memory "${arg_MIN_MEMORY}")
@@ -29,71 +42,170 @@ function(_gpuprobe_describe_test_needs out command)
   endif()
 
   set(skip "")
-  set(test_is_off FALSE PARENT_SCOPE)
+  set(${out_off} FALSE PARENT_SCOPE)
   if(DEFINED arg_COMPONENT)
     _gpuprobe_read_project()
     _gpuprobe_read_component(${command} "${arg_COMPONENT}" on reason description architectures
-                             toolkit_major)
+                             toolkit_major toolkit_version)
     if(component_on)
       _gpuprobe_add(--component "${component_description}")
       _gpuprobe_add(--runs "${component_architectures}")
       _gpuprobe_add(--min-driver "${component_toolkit_major}")
+      _gpuprobe_add(--toolkit-version "${component_toolkit_version}")
     else()
       set(skip "the component ${arg_COMPONENT} is off: ${component_reason}")
-      set(test_is_off TRUE PARENT_SCOPE)
+      set(${out_off} TRUE PARENT_SCOPE)
     endif()
   endif()
-
-  string(MD5 needs "${request} ${arg_PERCENT} ${skip}")
-  set(${out} ${needs} PARENT_SCOPE)
-  _gpuprobe_first_time(first "test rule ${needs}")
-  if(first)
-    _gpuprobe_begin_test_rules(${command})
-    set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests")
-    file(WRITE "${folder}/${needs}" "${request}")
-    _gpuprobe_quote(skip "${skip}")
-    file(APPEND "${folder}/rules.cmake"
-         "_gpuprobe_needs(${needs} ${arg_GPUS} ${arg_PERCENT} ${skip})\n")
-  endif()
+  foreach(setting IN ITEMS DRIVER FORCE SYSROOT TIMEOUT) # They describe the machine that builds.
+    if(NOT "${GPUPROBE_${setting}}" STREQUAL "")
+      string(APPEND request "--cmake-setting=GPUPROBE_${setting}\n")
+    endif()
+  endforeach()
+  _gpuprobe_declare_test_needs(needs ${command} "${request}" ${arg_PERCENT} "${skip}")
+  set(${out_needs} ${needs} PARENT_SCOPE)
 endfunction()
 
-# Starts the rules file, once in each configure.
-function(_gpuprobe_begin_test_rules command)
-  _gpuprobe_first_time(first "test rules")
-  if(NOT first)
+# Writes a request for the program to a file that is named by its content, and sets `out` to that.
+function(_gpuprobe_declare_test_needs out command request percent skip)
+  string(MD5 needs "${CMAKE_BINARY_DIR} ${request} ${percent} ${skip}")
+  set(${out} ${needs} PARENT_SCOPE)
+  get_property(code GLOBAL PROPERTY _gpuprobe_tests/build)
+  if("${code}" MATCHES "${needs}")
     return()
+  elseif(NOT code)
+    _gpuprobe_carry_test_tools(code ${command})
   endif()
-  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests")
+  file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/${needs}" "${request}")
+  _gpuprobe_quote(skip "${skip}")
+  set_property(GLOBAL PROPERTY _gpuprobe_tests/build
+               "${code}_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
+endfunction()
+
+# Copies the scheduler and the program into the build, and sets `out` to code that declares them.
+function(_gpuprobe_carry_test_tools out command)
   _gpuprobe_require_program(program ${command})
   _gpuprobe_emulated_program(emulated)
-  get_filename_component(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../ctest/schedule.cmake"
-                         ABSOLUTE)
-  set(rules "${folder}/rules.cmake")
-  foreach(variable IN ITEMS script folder program emulated)
-    _gpuprobe_quote(${variable} "${${variable}}")
-  endforeach()
-  file(WRITE "${rules}" "if(COMMAND _gpuprobe_needs)\n  return()\nendif()\ninclude(${script})\n"
-                        "_gpuprobe_schedule_with(${folder} ${program} ${emulated})\n")
+  get_filename_component(real_program "${program}" REALPATH)
+  get_filename_component(copy "${real_program}" NAME)
+  file(COPY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../ctest/scheduler.cmake" "${real_program}"
+       DESTINATION "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+                        WORLD_EXECUTE)
+  _gpuprobe_quote(programs "${copy};${program}")
+  _gpuprobe_quote(emulated "${emulated}")
+  string(CONFIGURE [[
+include("${_gpuprobe_here}/scheduler.cmake")
+string(CONCAT _gpuprobe_programs "${_gpuprobe_here}/" @programs@)
+_gpuprobe_declare_build("${_gpuprobe_here}" "${_gpuprobe_programs}" @emulated@)
+]] code @ONLY)
+  set(${out} "${code}" PARENT_SCOPE)
 endfunction()
 
-# Has CTest read the rules before anything else in a directory.
-function(_gpuprobe_include_test_rules directory rules)
-  get_property(files DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
-  if(NOT rules IN_LIST files)
-    set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES "${rules}" ${files})
+# Gives the needs to this directory's tests that have a `name`, match a `pattern` or run a `target`.
+function(_gpuprobe_add_test_rule kind subject needs)
+  set(rules "_gpuprobe_tests/rules/${CMAKE_CURRENT_BINARY_DIR}")
+  _gpuprobe_quote(quoted "${subject}")
+  if(kind STREQUAL "name")
+    string(SUBSTRING "${quoted}" 1 -1 quoted)
+    set(code "set(\"_gpuprobe_named/\${_gpuprobe_dir}/${quoted} ${needs})")
+  elseif(kind STREQUAL "pattern")
+    set(code "_gpuprobe_declare_pattern(\"\${_gpuprobe_dir}\" ${quoted} ${needs})")
+  else()
+    string(MD5 folder "${subject}")
+    _gpuprobe_first_time(first "test target ${CMAKE_CURRENT_BINARY_DIR} ${subject}")
+    if(first)
+      file(GENERATE OUTPUT "CMakeFiles/GpuProbe/tests/${folder}/path-$<CONFIG>"
+           CONTENT "$<TARGET_FILE:${subject}>")
+    endif()
+    set(code
+        "_gpuprobe_declare_target(\"\${_gpuprobe_dir}\" \"\${_gpuprobe_own}/${folder}\" ${needs})")
+  endif()
+  get_property(known GLOBAL PROPERTY "${rules}" SET)
+  set_property(GLOBAL APPEND_STRING PROPERTY "${rules}" "${code}\n")
+
+  # CTest may be started in any directory above this one, and must meet the scheduler first.
+  set(above "${CMAKE_CURRENT_BINARY_DIR}")
+  while(above AND NOT known)
+    get_property(above DIRECTORY "${above}" PROPERTY BINARY_DIR)
+    set_property(GLOBAL APPEND PROPERTY _gpuprobe_tests/directories "${above}")
+    get_property(above DIRECTORY "${above}" PROPERTY PARENT_DIRECTORY)
+  endwhile()
+  get_property(pending GLOBAL PROPERTY _gpuprobe_tests/pending)
+  if(NOT pending)
+    set_property(GLOBAL PROPERTY _gpuprobe_tests/pending TRUE)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _gpuprobe_write_test_rules)
   endif()
 endfunction()
 
-# Gives the needs to this directory's tests that have a `name`, run `programs` or match a `pattern`.
-function(_gpuprobe_add_test_rule kind subject needs)
-  set(rules "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/rules.cmake")
-  _gpuprobe_quote(directory "${CMAKE_CURRENT_BINARY_DIR}")
-  _gpuprobe_quote(subject "${subject}")
-  file(APPEND "${rules}" "_gpuprobe_rule(${directory} ${kind} ${subject} ${needs})\n")
-  # CTest may be started in any directory above this one.
-  set(above "${CMAKE_CURRENT_SOURCE_DIR}")
-  while(above)
-    _gpuprobe_include_test_rules("${above}" "${rules}")
-    get_property(above DIRECTORY "${above}" PROPERTY PARENT_DIRECTORY)
-  endwhile()
+# The files are named by their content. So after a configure that fails, the tests of the last one
+# that worked still find their own rules.
+function(_gpuprobe_write_test_rules)
+  set_property(GLOBAL PROPERTY _gpuprobe_tests/pending FALSE)
+  get_property(build GLOBAL PROPERTY _gpuprobe_tests/build)
+  get_property(directories GLOBAL PROPERTY _gpuprobe_tests/directories)
+  list(REMOVE_DUPLICATES directories)
+  set(version "${build}")
+  foreach(directory IN LISTS directories)
+    get_property(rules GLOBAL PROPERTY "_gpuprobe_tests/rules/${directory}")
+    string(MD5 version "${version}${directory}${rules}")
+  endforeach()
+  foreach(directory IN LISTS directories)
+    _gpuprobe_remove_unused_test_rules("${directory}")
+  endforeach()
+  set(build_file "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/build-${version}.cmake")
+  file(WRITE "${build_file}" [[
+get_filename_component(_gpuprobe_here "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+if(DEFINED "_gpuprobe_build/${_gpuprobe_here}/programs")
+  return()
+endif()
+]] "${build}")
+  foreach(directory IN LISTS directories)
+    _gpuprobe_write_directory_rules("${directory}" "${build_file}" ${version})
+  endforeach()
+endfunction()
+
+# Removes the rules that a directory's tests, as they were last generated, do not use.
+function(_gpuprobe_remove_unused_test_rules directory)
+  set(used none)
+  if(EXISTS "${directory}/CTestTestfile.cmake")
+    file(STRINGS "${directory}/CTestTestfile.cmake" line LIMIT_COUNT 1 REGEX "/tests/rules-")
+    if(line MATCHES "/tests/rules-([0-9a-f]+)")
+      set(used ${CMAKE_MATCH_1})
+    endif()
+  endif()
+  string(REGEX REPLACE "([][*?])" "[\\1]" folder "${directory}/CMakeFiles/GpuProbe/tests")
+  file(GLOB files "${folder}/*-*.cmake")
+  list(FILTER files EXCLUDE REGEX "-${used}\\.cmake$")
+  if(files)
+    file(REMOVE ${files})
+  endif()
+endfunction()
+
+# Writes a directory's rules, and has CTest read them before anything else there.
+function(_gpuprobe_write_directory_rules directory build_file version)
+  get_property(rules GLOBAL PROPERTY "_gpuprobe_tests/rules/${directory}")
+  file(RELATIVE_PATH route "${directory}/CMakeFiles/GpuProbe/tests" "${build_file}")
+  _gpuprobe_quote(route "/${route}")
+  _gpuprobe_quote(build_file "${build_file}")
+  string(CONFIGURE [[
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20...4.0)
+get_filename_component(_gpuprobe_own "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+string(CONCAT _gpuprobe_build_file "${_gpuprobe_own}" @route@)
+if(NOT EXISTS "${_gpuprobe_build_file}") # This directory is a link to somewhere else.
+  set(_gpuprobe_build_file @build_file@)
+endif()
+include("${_gpuprobe_build_file}")
+get_filename_component(_gpuprobe_dir CTestTestfile.cmake REALPATH)
+]] head @ONLY)
+  set(file "CMakeFiles/GpuProbe/tests/rules-${version}.cmake")
+  file(WRITE "${directory}/${file}" "${head}${rules}cmake_policy(POP)\n")
+
+  get_property(first DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
+  get_property(others DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
+  list(FILTER others EXCLUDE REGEX "/CMakeFiles/GpuProbe/tests/rules-")
+  set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
+  set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES
+               "\${CMAKE_CURRENT_LIST_FILE}/../${file}" ${first} ${others})
 endfunction()

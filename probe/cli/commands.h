@@ -19,7 +19,8 @@ typedef int gp_command(gp_invocation *call);
 GP_INTERNAL gp_command gp_command_help, gp_command_report, gp_command_check, gp_command_run,
     gp_command_get, gp_command_archs, gp_command_generate;
 /* For the CMake module, at configure time and at test time. */
-GP_INTERNAL gp_command gp_command_cmake, gp_command_ctest, gp_command_launch;
+GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, gp_command_launch,
+    gp_command_ctest;
 
 /* console.c */
 GP_INTERNAL void gp_print(gp_invocation *call, const char *text);
@@ -33,10 +34,13 @@ GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, bool for_module)
 GP_INTERNAL const char *gp_packaging_warning(const gp_invocation *call, const gp_build *build);
 
 /* child.c */
-/* What CUDA_VISIBLE_DEVICES must say to select the device with that CUDA index here. */
-GP_INTERNAL const char *gp_visible_name(gp_context *context, int64_t cuda_index);
 /* Says why a command is not run, and returns the exit code for that. */
 GP_INTERNAL int gp_skip_command(gp_invocation *call, const char *announcement, const char *why);
-GP_INTERNAL int gp_become_command(gp_invocation *call);
+GP_INTERNAL int gp_become_command(gp_invocation *call, gp_strings command);
+
+/* schedule.c */
+/* Starts the code that CTest runs, since an emulator may have printed something before it. */
+#define GP_CMAKE_ANSWER_MARK "\n# answer\n"
+GP_INTERNAL void gp_add_cmake_variable(gp_text *code, const char *name, const char *value);
 
 #endif

@@ -1,51 +1,45 @@
-/* Tells CTest, as it starts, which of this machine's GPUs serve one set of needs. */
+/* Answers the CTest scripts of release 0.1.0, which a project may carry while it uses an installed
+ * program: which of this machine's GPUs serve one set of needs. */
 #include "cli/commands.h"
 
-#include "output/cmake_answer.h"
-#include "plan/fit.h"
-
-/* GPUs of one class meet the same needs, so CTest may pick any of them. */
-static const char *class_of_device(gp_context *context, const gp_device *device) {
-    return gp_format(context, "gpuprobe_cc%" PRId64 "_%" PRId64,
-                     device->capability < 0 ? 0 : device->capability,
-                     device->total_memory < 0 ? 0 : device->total_memory);
-}
-
-static gp_component needs_of_test(gp_context *context, const gp_options *options) {
-    gp_component test = {0};
-    if (options->components.count)
-        test = gp_component_parse(context, options->components.items[0]);
-    test.architectures = gp_archs_parse(context, options->runs);
-    gp_needs_merge(&test.needs, &options->needs);
-    return test;
-}
+#include "machine/probe.h"
+#include "schedule/schedule.h"
+#include "schedule/visible.h"
 
 int gp_command_ctest(gp_invocation *call) {
     gp_context *context = call->context;
-    gp_component test = needs_of_test(context, &call->options);
-    call->options.build_for = "native"; /* The machine, whatever the build was for. */
-    gp_build build = gp_build_from_options(call, true);
-    build.memo.this_session_only = true;
-    gp_report report = gp_build_summary(&build);
+    gp_options *options = &call->options;
+    gp_test_needs needs = {.toolkit_version = 0};
+    if (options->components.count)
+        needs.component = gp_component_parse(context, options->components.items[0]);
+    needs.component.architectures = gp_archs_parse(context, options->runs);
+    gp_needs_merge(&needs.component.needs, &options->needs);
+    options->memo.this_session_only = true;
+    gp_report report =
+        gp_probe_machine(context, &call->settings, options->memo.session ? &options->memo : NULL);
+    gp_users_gpus none = {.slots = 0};
+    gp_test_fit fit = gp_examine_needs(context, &needs, &report, &none);
 
-    gp_strings names = {0}, classes = {0}, fitting = {0};
-    for (size_t i = 0; i < report.devices.count && test.kind != GP_USES_VENDOR; i++) {
-        const gp_device *device = &report.devices.items[i];
-        if (device->cuda_index == GP_UNKNOWN || device->cuda_index >= GP_MAX_DEVICES)
-            continue;
-        while ((int64_t)names.count <= device->cuda_index) { /* A failed device leaves a gap. */
-            bool usable = device->usable && (int64_t)names.count == device->cuda_index;
-            gp_strings_add(context, &classes, usable ? class_of_device(context, device) : "none");
-            gp_strings_add(context, &names, gp_visible_name(context, (int64_t)names.count));
-        }
-        if (gp_component_fits_device(&test, &report, device))
-            gp_strings_add(context, &fitting, gp_format(context, "%" PRId64, device->cuda_index));
+    gp_strings names =
+        gp_visible_names(context, &report, gp_variable("CUDA_VISIBLE_DEVICES"), false);
+    gp_text listed = gp_text_new(context), types = gp_text_new(context);
+    gp_text fitting = gp_text_new(context), code = gp_text_new(context);
+    for (size_t index = 0; index < names.count; index++) {
+        const char *type = "none";
+        for (size_t i = 0; i < report.devices.count; i++)
+            if (report.devices.items[i].usable &&
+                report.devices.items[i].cuda_index == (int64_t)index)
+                type = gp_resource_type(context, &report.devices.items[i]);
+        gp_text_join(&listed, ";", names.items[index]);
+        gp_text_join(&types, ";", type);
+        if (gp_gpu_set_has(fit.fitting, index))
+            gp_text_join(&fitting, ";", gp_format(context, "%zu", index));
     }
-    gp_text answer = gp_text_new(context);
-    gp_answer_text(&answer, "skip", gp_component_misfit(context, &test, &report));
-    gp_answer_list(&answer, "names", &names);
-    gp_answer_list(&answer, "classes", &classes);
-    gp_answer_list(&answer, "fitting", &fitting);
-    gp_print(call, gp_format(context, "\n# answer\n%s", answer.data));
+    gp_text_add(&code, GP_CMAKE_ANSWER_MARK);
+    gp_add_cmake_variable(&code, "answer_skip", fit.skip);
+    gp_add_cmake_variable(&code, "answer_names", listed.data);
+    gp_add_cmake_variable(&code, "answer_classes", types.data);
+    gp_add_cmake_variable(&code, "answer_fitting", fitting.data);
+    gp_print(call, code.data);
     return GP_EXIT_YES;
 }

@@ -1,16 +1,22 @@
-/* Starts one CTest test on the GPUs that it was given. It never loads the driver. */
+/* Starts one CTest test on the GPUs that CTest picked for it. It never loads the driver. */
 #include "cli/commands.h"
 
 #include "base/number.h"
+#include "os/paths.h"
+#include "schedule/schedule.h"
 
-/* The ids in CTest's resource groups whose type starts with the prefix. */
-static gp_strings allocated_ids(gp_context *context, const char *type_prefix) {
+#include <stdlib.h>
+
+/* The ids in CTest's resource groups whose type is this one, or starts with it if it ends in _. */
+static gp_strings allocated_ids(gp_context *context, const char *wanted) {
     gp_strings ids = {0};
     int64_t count = gp_parse_decimal(gp_variable("CTEST_RESOURCE_GROUP_COUNT"));
-    for (int64_t group = 0; group < count && group < GP_MAX_DEVICES; group++) {
+    for (int64_t group = 0; group < count; group++) {
         const char *variable = gp_format(context, "CTEST_RESOURCE_GROUP_%" PRId64, group);
         const char *type = gp_variable(variable);
-        if (!gp_starts_with(type, type_prefix))
+        if (!type)
+            break;
+        if (gp_ends_with(wanted, "_") ? !gp_starts_with(type, wanted) : !gp_equal(type, wanted))
             continue;
         const char *booking =
             gp_variable(gp_format(context, "%s_%s", variable, gp_identifier(context, type, true)));
@@ -21,24 +27,69 @@ static gp_strings allocated_ids(gp_context *context, const char *type_prefix) {
     return ids;
 }
 
-int gp_command_launch(gp_invocation *call) {
-    gp_context *context = call->context;
-    const gp_options *options = &call->options;
-    if (options->skip) /* cmake/ctest/schedule.cmake has CTest look for these words. */
-        return gp_skip_command(call, "skipping this test", options->skip);
-    gp_strings names = gp_split(context, options->devices, ",");
-    gp_strings pinned = gp_split(context, options->pinned, ",");
-    gp_strings allocated = options->resource ? allocated_ids(context, options->resource) : pinned;
-    const gp_strings *ids = allocated.count >= pinned.count ? &allocated : &pinned;
+static void show_only_gpus(gp_context *context, gp_strings ids, gp_strings names) {
     gp_text visible = gp_text_new(context);
-    for (size_t i = 0; i < pinned.count; i++) {
-        int64_t index = gp_parse_decimal(ids->items[i]);
+    for (size_t i = 0; i < ids.count; i++) {
+        int64_t index = gp_parse_decimal(ids.items[i]);
         if (index < 0 || (size_t)index >= names.count)
-            gp_fail(context, "the test was given the GPU '%s', which is not visible",
-                    ids->items[i]);
+            gp_fail(context, "the test was given the GPU '%s', which is not visible", ids.items[i]);
         gp_text_join(&visible, ",", names.items[index]);
     }
     if (visible.length)
         gp_variable_set(context, "CUDA_VISIBLE_DEVICES", visible.data);
-    return gp_become_command(call);
+}
+
+/* CTest looks for a bare name in the test's working directory, then in the folder that the
+ * configuration has there, and only then on its own PATH, never on the test's. */
+static const char *program_for_ctest(gp_context *context, const char *name,
+                                     const char *configuration, const char *on_path) {
+    if (gp_path_is_absolute(name))
+        return name;
+    const char *configurations =
+        *configuration ? configuration
+                       : "Release;Debug;MinSizeRel;RelWithDebInfo;Deployment;Development";
+    gp_strings folders = gp_split(context, gp_format(context, ".;%s", configurations), ";");
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *file = i ? gp_path_join(context, folders.items[i], name) : name;
+        if (gp_exists(file) && gp_file_inspect(file).type != GP_FOLDER)
+            return gp_path_absolute(context, file);
+    }
+    return on_path;
+}
+
+static void become_test(gp_context *context, void *data) {
+    gp_invocation *call = data;
+    gp_strings operands = call->options.command;
+    if (operands.count < 4)
+        gp_fail(context, "start takes a pool, a configuration, a file and a command");
+    gp_strings pool =
+        gp_split(context, gp_or(gp_setting(GP_POOL_VARIABLE), operands.items[0]), ",");
+    if (gp_setting(GP_POOL_VARIABLE)) /* It is not meant for a CTest that this test may run. */
+        gp_variable_set(context, GP_POOL_VARIABLE, "");
+    if (pool.count)
+        show_only_gpus(context, allocated_ids(context, pool.items[0]),
+                       (gp_strings){pool.items + 1, pool.count - 1});
+    operands.items[3] =
+        program_for_ctest(context, operands.items[3], operands.items[1], operands.items[2]);
+    gp_become_command(call, (gp_strings){operands.items + 3, operands.count - 3});
+}
+
+/* start -- POOL CONFIGURATION FILE-ON-PATH COMMAND... */
+int gp_command_start(gp_invocation *call) {
+    if (!gp_attempt(call->context, become_test, call))
+        gp_tell(call, call->context->error);
+    abort(); /* WILL_FAIL or a pattern could turn any exit code into a pass, but not a signal. */
+}
+
+/* With --skip, it stands in for a test. The rest serves the scripts of release 0.1.0. */
+int gp_command_launch(gp_invocation *call) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    if (options->skip) /* cmake/ctest/scheduler.cmake has CTest look for these words. */
+        return gp_skip_command(call, "skipping this test", options->skip);
+    gp_strings pinned = gp_split(context, options->pinned, ",");
+    gp_strings ids = options->resource ? allocated_ids(context, options->resource) : pinned;
+    ids = ids.count >= pinned.count ? (gp_strings){ids.items, pinned.count} : pinned;
+    show_only_gpus(context, ids, gp_split(context, options->devices, ","));
+    return gp_become_command(call, options->command);
 }

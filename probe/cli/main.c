@@ -24,6 +24,8 @@ static const struct {
     {"help", gp_command_help, 0, 0, false},
     {"cmake", gp_command_cmake, 0, BUILD_OPTIONS | GP_OPTIONS_NEEDS, false},
     {"ctest", gp_command_ctest, 0, BUILD_OPTIONS | GP_OPTIONS_NEEDS, false},
+    {"schedule", gp_command_schedule, 0, 0, true},
+    {"start", gp_command_start, 0, 0, true},
     {"launch", gp_command_launch, 0, GP_OPTIONS_LAUNCH, true},
 };
 
@@ -65,7 +67,9 @@ static int dispatch(gp_invocation *call) {
         if (!gp_equal(name, commands[i].name))
             continue;
         check_usage(context, options, i);
-        call->settings = gp_settings_read(context, &options->settings);
+        /* The others that take a command serve CTest, where a test's variables are its own. */
+        if (!commands[i].takes_command || commands[i].run == gp_command_run)
+            call->settings = gp_settings_read(context, &options->settings);
         return commands[i].run(call);
     }
     gp_fail(context, "unknown command '%s'; see gpuprobe --help", name);

@@ -1,9 +1,12 @@
 #include "cli/commands.h"
 
 #include "machine/probe.h"
+#include "schedule/visible.h"
 
-static void hide_unfit_devices(gp_context *context, const gp_report *report,
-                               const gp_needs *needs) {
+static void hide_unfit_devices(gp_context *context, const gp_report *report, const gp_needs *needs,
+                               gp_strings command) {
+    gp_strings names = gp_visible_names(context, report, gp_variable("CUDA_VISIBLE_DEVICES"),
+                                        gp_sets_device_order(command));
     gp_text visible = gp_text_new(context);
     bool any_unfit = false;
     for (size_t i = 0; i < report->devices.count; i++) {
@@ -11,7 +14,7 @@ static void hide_unfit_devices(gp_context *context, const gp_report *report,
         if (device->cuda_index == GP_UNKNOWN)
             continue;
         if (gp_device_meets(report, device, needs))
-            gp_text_join(&visible, ",", gp_visible_name(context, device->cuda_index));
+            gp_text_join(&visible, ",", names.items[device->cuda_index]);
         else
             any_unfit = true;
     }
@@ -24,6 +27,6 @@ int gp_command_run(gp_invocation *call) {
     const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
     if (unmet)
         return gp_skip_command(call, "skipped", unmet);
-    hide_unfit_devices(call->context, &report, &call->options.needs);
-    return gp_become_command(call);
+    hide_unfit_devices(call->context, &report, &call->options.needs, call->options.command);
+    return gp_become_command(call, call->options.command);
 }

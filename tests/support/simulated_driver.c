@@ -5,6 +5,7 @@
  *   error 803                       what cuInit returns; 34 makes every call return it, as a stub
  *   delay_ms 146                    how long cuInit takes
  *   bad_attribute 36                an attribute that fails
+ *   reversed 1                      CUDA's order is the reverse of CUDA_DEVICE_ORDER=PCI_BUS_ID's
  *   fault CALL:ACTION[:DEVICE]      CALL is an entry point, "load" or "unload"; ACTION is hang,
  *                                   crash, abort, exit, noise, daemon, twin, overflow or a code
  *   gpu ADDRESS CC SMS THREADS BYTES KHZ MEMORY_KHZ INTEGRATED COMPUTE_MODE NAME
@@ -26,7 +27,7 @@ typedef struct {
 
 static struct {
     char path[4096];
-    int version, init_error, delay_ms, bad_attribute;
+    int version, init_error, delay_ms, bad_attribute, reversed;
     simulated_gpu gpus[MAX_GPUS];
     int gpu_count, visible[MAX_GPUS], visible_count;
     struct {
@@ -106,6 +107,7 @@ __attribute__((constructor)) static void on_load(void) {
     while (description && fgets(line, sizeof line, description)) {
         sscanf(line, "cuda %d", &driver.version);
         sscanf(line, "error %d", &driver.init_error);
+        sscanf(line, "reversed %d", &driver.reversed);
         sscanf(line, "delay_ms %d", &driver.delay_ms);
         sscanf(line, "bad_attribute %d", &driver.bad_attribute);
         if (!strncmp(line, "gpu ", 4) && driver.gpu_count < MAX_GPUS)
@@ -123,20 +125,39 @@ __attribute__((destructor)) static void on_unload(void) {
     misbehave("unload", -1);
 }
 
-/* A GPU's UUID is its number, then zeros: GPU-00000002-0000-…; MIG-00000002 names it too. */
+static int gpu_in_order(int position) {
+    const char *order = getenv("CUDA_DEVICE_ORDER");
+    int by_bus = order && !strcmp(order, "PCI_BUS_ID");
+    return driver.reversed && !by_bus ? driver.gpu_count - 1 - position : position;
+}
+
+/* An index counts whole GPUs, and of one with several MIG instances it names the first. */
+static int gpu_at_index(unsigned index) {
+    for (int i = 0; i < driver.gpu_count; i++) {
+        const char *address = driver.gpus[gpu_in_order(i)].address;
+        if ((!i || strcmp(address, driver.gpus[gpu_in_order(i - 1)].address) != 0) && !index--)
+            return gpu_in_order(i);
+    }
+    return -1;
+}
+
+/* A GPU's UUID is its number, then zeros: GPU-00000002-0000-…. MIG-00000002 names it too, and is
+ * the only way to name an instance. */
 static int gpu_named(const char *entry) {
     unsigned number = 0;
-    if (sscanf(entry, "GPU-%8x", &number) != 1 && sscanf(entry, "MIG-%8x", &number) != 1 &&
-        (*entry < '0' || *entry > '9' || sscanf(entry, "%u", &number) != 1))
+    if (*entry >= '0' && *entry <= '9' && sscanf(entry, "%u", &number) == 1)
+        return gpu_at_index(number);
+    if ((sscanf(entry, "GPU-%8x", &number) != 1 && sscanf(entry, "MIG-%8x", &number) != 1) ||
+        number >= (unsigned)driver.gpu_count)
         return -1;
-    return number < (unsigned)driver.gpu_count ? (int)number : -1;
+    return *entry == 'G' && strstr(driver.gpus[number].name, " MIG ") ? -1 : (int)number;
 }
 
 static int choose_visible_gpus(void) {
     const char *entry = getenv("CUDA_VISIBLE_DEVICES");
     driver.visible_count = entry ? 0 : driver.gpu_count;
     for (int i = 0; i < driver.visible_count; i++)
-        driver.visible[i] = i;
+        driver.visible[i] = gpu_in_order(i);
     for (; entry && gpu_named(entry) >= 0;
          entry = strchr(entry, ',') ? strchr(entry, ',') + 1 : NULL) {
         for (int i = 0; i < driver.visible_count; i++)

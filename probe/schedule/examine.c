@@ -1,0 +1,105 @@
+/* Which of this machine's GPUs serve a test, or why it must be skipped. */
+#include "schedule/schedule.h"
+
+#include "base/number.h"
+#include "plan/fit.h"
+
+#include <string.h>
+
+bool gp_gpu_set_has(const char *set, size_t index) {
+    return index < strlen(set) && set[index] == '1';
+}
+
+int64_t gp_gpu_set_count(const char *set) {
+    int64_t count = 0;
+    for (; *set; set++)
+        count += *set == '1';
+    return count;
+}
+
+gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
+    gp_test_needs test = {.toolkit_version = 0};
+    gp_needs own = {0};
+    gp_archs built = {0};
+    gp_strings lines = gp_split(context, request, "\r\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i], *sign = strchr(line, '=');
+        if (!sign || !gp_skip(&line, "--"))
+            gp_fail(context, "'%s' is not a need of a test", lines.items[i]);
+        const char *key = gp_copy(context, line, (size_t)(sign - line)), *value = sign + 1;
+        if (gp_equal(key, "component"))
+            test.component = gp_component_parse(context, value);
+        else if (gp_equal(key, "runs"))
+            built = gp_archs_parse(context, value);
+        else if (gp_equal(key, "toolkit-version"))
+            test.toolkit_version = gp_cuda_version_parse(context, key, value);
+        else if (gp_equal(key, "cmake-setting"))
+            gp_strings_add(context, &test.cmake_settings, value);
+        else if (!gp_needs_raise(context, &own, key, value))
+            gp_fail(context, "'%s' is not a need of a test", lines.items[i]);
+    }
+    test.component.architectures = built;
+    gp_needs_merge(&test.component.needs, &own);
+    return test;
+}
+
+const char *gp_resource_type(gp_context *context, const gp_device *device) {
+    return gp_format(context, GP_OWN_RESOURCE "cc%" PRId64 "_%" PRId64 "%s",
+                     device->capability < 0 ? 0 : device->capability,
+                     device->total_memory < 0 ? 0 : device->total_memory,
+                     gp_equal(device->compute_mode, GP_EXCLUSIVE_PROCESS) ? "_exclusive" : "");
+}
+
+/* The test with only the code that this driver can load: PTX needs one as new as its toolkit. */
+static gp_component with_loadable_code(gp_context *context, const gp_test_needs *needs,
+                                       const gp_report *report) {
+    gp_component test = needs->component;
+    if (report->driver_version == GP_UNKNOWN || report->driver_version >= needs->toolkit_version)
+        return test;
+    test.architectures = (gp_archs){0};
+    gp_archs_merge(context, &test.architectures, &needs->component.architectures);
+    for (size_t i = 0; i < test.architectures.count; i++)
+        test.architectures.items[i].ptx = false;
+    return test;
+}
+
+static const char *fitting_gpus(gp_context *context, const gp_component *test,
+                                const gp_report *report, const gp_strings *allowed_or_null) {
+    gp_text set = gp_text_new(context);
+    for (size_t i = 0; i < report->devices.count && test->kind != GP_USES_VENDOR; i++) {
+        const gp_device *device = &report->devices.items[i];
+        if (device->cuda_index == GP_UNKNOWN || !gp_component_fits_device(test, report, device))
+            continue;
+        if (allowed_or_null &&
+            !gp_strings_have(allowed_or_null, gp_format(context, "%" PRId64, device->cuda_index)))
+            continue;
+        while ((int64_t)set.length <= device->cuda_index)
+            gp_text_char(&set, '0');
+        set.data[device->cuda_index] = '1';
+    }
+    return set.data;
+}
+
+gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
+                             const gp_report *report, const gp_users_gpus *users) {
+    gp_component test = with_loadable_code(context, needs, report);
+    gp_test_fit fit = {gp_component_misfit(context, &needs->component, report), ""};
+    if (!fit.skip && gp_component_misfit(context, &test, report))
+        fit.skip = gp_format(context,
+                             "its only code for this machine is PTX from CUDA %s, which a driver "
+                             "for CUDA %s cannot load",
+                             gp_version_text(context, needs->toolkit_version),
+                             gp_version_text(context, report->driver_version));
+    if (!fit.skip)
+        fit.fitting = fitting_gpus(context, &test, report, NULL);
+    if (*fit.fitting && users->ids.count) {
+        int64_t wanted = test.needs.min_devices ? test.needs.min_devices : 1;
+        fit.fitting = fitting_gpus(context, &test, report, &users->ids);
+        if (gp_gpu_set_count(fit.fitting) < wanted)
+            fit.skip = gp_format(context,
+                                 "needs %" PRId64 " GPU%s, and only %" PRId64
+                                 " in the resource file will do",
+                                 wanted, wanted == 1 ? "" : "s", gp_gpu_set_count(fit.fitting));
+    }
+    return fit;
+}
