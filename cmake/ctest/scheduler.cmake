@@ -21,11 +21,11 @@
 #   _gpuprobe_needs/<needs>/…          build, route, reason
 #   _gpuprobe_build/<folder>/…         programs, emulated, needs (a list of <needs>:<percent>)
 #   _gpuprobe_run/…                    start, program, scratch, pool, keys
-#   _gpuprobe_stand_in/<dir>/<test>    true if the test was replaced
 #   _gpuprobe_directory/<list file>, _gpuprobe_route/<needs>/<program>, _gpuprobe_found/<program>
 #                                      answers kept for speed
 #
-# The journal is the global property _gpuprobe_journal.
+# The global properties are _gpuprobe_journal, and _gpuprobe_stand_in/<dir>/<test> for a test that
+# was replaced.
 if(COMMAND _gpuprobe_declare_build)
   return()
 endif()
@@ -202,7 +202,7 @@ function(_gpuprobe_choose_route out needs program)
   elseif(route STREQUAL "launch")
     # Only CTest can report a missing program, so launch none that might turn out to be missing.
     set(_gpuprobe_file _gpuprobe_file-NOTFOUND)
-    if(IS_ABSOLUTE "${program}" OR NOT program MATCHES "[/;]")
+    if(IS_ABSOLUTE "${program}" OR program MATCHES "^[^/;]+$")
       find_program(_gpuprobe_file NAMES "${program}" PATHS ENV PATH NO_DEFAULT_PATH)
     endif()
     if(NOT _gpuprobe_file)
@@ -210,6 +210,9 @@ function(_gpuprobe_choose_route out needs program)
     endif()
     _gpuprobe_keep("_gpuprobe_found/${program}" "${_gpuprobe_file}")
     unset(_gpuprobe_file CACHE)
+  endif()
+  if(route MATCHES "skip|refused")
+    _gpuprobe_keep(_gpuprobe_run/keys "${_gpuprobe_booking_keys}|${_gpuprobe_result_keys}")
   endif()
   _gpuprobe_keep("_gpuprobe_route/${needs}/${program}" ${route})
   set(${out} ${route} PARENT_SCOPE)
@@ -226,9 +229,11 @@ function(_gpuprobe_add_stand_in name route reason)
     string(REPLACE ";" "," reason "${reason}")
     __set_tests_properties("${name}" PROPERTIES REQUIRED_FILES "an answer from GpuProbe: ${reason}")
   endif()
-  _gpuprobe_current_directory(directory)
-  _gpuprobe_keep("_gpuprobe_stand_in/${directory}/${name}" TRUE)
-  _gpuprobe_keep(_gpuprobe_run/keys "${_gpuprobe_booking_keys}|${_gpuprobe_result_keys}")
+  set(directory "${_gpuprobe_directory/${CMAKE_CURRENT_LIST_FILE}}")
+  if(NOT directory)
+    _gpuprobe_current_directory(directory)
+  endif()
+  set_property(GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${name}" TRUE)
 endfunction()
 
 # Notes a GPU test whose command is unchanged.
@@ -239,7 +244,7 @@ endfunction()
 
 # Notes a property that may bear on how a test, or any other, is booked.
 function(_gpuprobe_note_property name key value)
-  if(key MATCHES "RESOURCE" OR value MATCHES "CUDA_")
+  if(key MATCHES "RESOURCE|FIXTURES" OR value MATCHES "CUDA_")
     string(HEX "${name}" name)
     string(HEX "${value}" value)
     set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal
@@ -304,8 +309,8 @@ endfunction()
 # Sets one property. A stand-in gets none that judges the real test, or that it could not meet.
 function(_gpuprobe_set_property name key value)
   _gpuprobe_current_directory(directory)
-  if(DEFINED "_gpuprobe_stand_in/${directory}/${name}"
-     AND key MATCHES "^(${_gpuprobe_result_keys}|RESOURCE_GROUPS)$")
+  get_property(stands_in GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${name}")
+  if(stands_in AND key MATCHES "^(${_gpuprobe_result_keys}|RESOURCE_GROUPS)$")
     return()
   endif()
   __set_tests_properties("${name}" PROPERTIES "${key}" "${value}")
@@ -316,6 +321,10 @@ endfunction()
 
 # Stands in for CTest's own, and looks closer only at calls that have one of the keys.
 function(set_tests_properties)
+  if(ARGC EQUAL 4 AND ARGV2 STREQUAL "_BACKTRACE_TRIPLES") # All that most tests have.
+    __set_tests_properties("${ARGV0}" "${ARGV1}" "${ARGV2}" "${ARGV3}")
+    return()
+  endif()
   if(NOT ARGV MATCHES ";(${_gpuprobe_run/keys});")
     if(NOT COMMAND _gpuprobe_set_${ARGC})
       _gpuprobe_define_relay(_gpuprobe_set_${ARGC} "__set_tests_properties(" 0 ${ARGC})
@@ -337,6 +346,49 @@ function(set_tests_properties)
     math(EXPR value "${value} + 2")
   endwhile()
 endfunction()
+
+# CTest 4.4's discover_tests adds tests without add_test, so their commands cannot be changed: they
+# are pinned, and kept from running where they would be skipped.
+function(_gpuprobe_schedule_discovered names)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "DISCOVERY_MATCH;TEST_NAME;TEST_LIST"
+                        "COMMAND;DISCOVERY_ARGS;DISCOVERY_PROPERTIES;TEST_ARGS;TEST_PROPERTIES")
+  foreach(name IN LISTS names)
+    _gpuprobe_needs_of_test(needs "${name}" "" "${arg_COMMAND}")
+    _gpuprobe_choose_route(route "${needs}" "")
+    set(reason "${_gpuprobe_needs/${needs}/reason}")
+    if(route STREQUAL "direct")
+      _gpuprobe_note_direct_test("${name}" ${needs})
+    elseif(route STREQUAL "skip" AND NOT "$ENV{GPUPROBE_REQUIRE_GPU}")
+      message(NOTICE "gpuprobe: disabling ${name}: ${reason}")
+      __set_tests_properties("${name}" PROPERTIES DISABLED ON)
+    elseif(NOT route STREQUAL "plain")
+      string(REPLACE ";" "," reason "${reason}")
+      __set_tests_properties("${name}" PROPERTIES REQUIRED_FILES "a GPU: ${reason}")
+    endif()
+    set(key "")
+    foreach(word IN LISTS arg_TEST_PROPERTIES)
+      if(key MATCHES "^(${_gpuprobe_booking_keys})$")
+        _gpuprobe_note_property("${name}" ${key} "${word}")
+      endif()
+      set(key "${word}")
+    endforeach()
+  endforeach()
+endfunction()
+
+if(COMMAND discover_tests AND NOT COMMAND _discover_tests)
+  # Stands in for CTest's own, to learn the names of the tests.
+  function(discover_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" TEST_LIST "")
+    _gpuprobe_define_relay(_gpuprobe_discover "_discover_tests(TEST_LIST names" 0 ${ARGC})
+    _gpuprobe_discover()
+    if(DEFINED arg_TEST_LIST)
+      set(names "${${arg_TEST_LIST}}")
+      set(${arg_TEST_LIST} "${names}" PARENT_SCOPE)
+    endif()
+    _gpuprobe_define_relay(_gpuprobe_discover [[_gpuprobe_schedule_discovered("${names}"]] 0 ${ARGC})
+    _gpuprobe_discover()
+  endfunction()
+endif()
 
 # CTest reads CTEST_RESOURCE_SPEC_FILE once after the last test, outside any file. That is the only
 # moment at which all tests and their properties are known, and can still be changed.
@@ -367,8 +419,8 @@ function(_gpuprobe_book_tests variable access users_file reading_file)
 endfunction()
 variable_watch(CTEST_RESOURCE_SPEC_FILE _gpuprobe_book_tests)
 
-_gpuprobe_keep(_gpuprobe_booking_keys
-               "ENVIRONMENT|ENVIRONMENT_MODIFICATION|RESOURCE_GROUPS|GENERATED_RESOURCE_SPEC_FILE")
+_gpuprobe_keep(_gpuprobe_booking_keys "ENVIRONMENT|ENVIRONMENT_MODIFICATION|RESOURCE_GROUPS|\
+GENERATED_RESOURCE_SPEC_FILE|FIXTURES_SETUP|FIXTURES_CLEANUP")
 _gpuprobe_keep(_gpuprobe_result_keys "WILL_FAIL|SKIP_RETURN_CODE|SKIP_REGULAR_EXPRESSION|\
 PASS_REGULAR_EXPRESSION|REQUIRED_FILES|WORKING_DIRECTORY")
 _gpuprobe_keep(_gpuprobe_run/keys "${_gpuprobe_booking_keys}")

@@ -127,6 +127,19 @@ static void add_test_property(gp_text *code, const char *key, const char *value)
     gp_escape_cmake(code, value);
 }
 
+static void add_booking(gp_text *code, const char *name, const gp_booking *booking) {
+    gp_text_add(code, "__set_tests_properties(");
+    gp_escape_cmake(code, name);
+    gp_text_add(code, " PROPERTIES");
+    add_test_property(code, "RESOURCE_GROUPS", booking->resource_groups);
+    add_test_property(code, "RESOURCE_LOCK", booking->resource_lock);
+    add_test_property(code, "ENVIRONMENT", booking->environment);
+    add_test_property(code, "RUN_SERIAL", booking->run_serial ? "ON" : NULL);
+    /* CTest names the file that it lacks, and no property can turn that into a pass. */
+    add_test_property(code, "REQUIRED_FILES", booking->refusal);
+    gp_text_add(code, ")\n");
+}
+
 /* book JOURNAL: sets the properties of every GPU test. */
 static void book_tests(gp_invocation *call, gp_strings operands, gp_text *code) {
     gp_context *context = call->context;
@@ -144,18 +157,18 @@ static void book_tests(gp_invocation *call, gp_strings operands, gp_text *code) 
             schedule = gp_book(context, &run);
     }
     gp_add_cmake_variable(code, "answer_resource_file", schedule.resource_file ? file.path : NULL);
+    gp_add_cmake_variable(code, "answer_selection", run.selection);
     for (size_t i = 0; i < run.tests.count; i++) {
-        const gp_booking *booking = &schedule.bookings[i];
-        gp_text_add(code, "__set_tests_properties(");
-        gp_escape_cmake(code, run.tests.items[i].name);
-        gp_text_add(code, " PROPERTIES");
-        add_test_property(code, "RESOURCE_GROUPS", booking->resource_groups);
-        add_test_property(code, "RESOURCE_LOCK", booking->resource_lock);
-        add_test_property(code, "ENVIRONMENT", booking->environment);
-        add_test_property(code, "RUN_SERIAL", booking->run_serial ? "ON" : NULL);
-        /* CTest names the file that it lacks, and no property can turn that into a pass. */
-        add_test_property(code, "REQUIRED_FILES", booking->refusal);
-        gp_text_add(code, ")\n");
+        const gp_gpu_test *test = &run.tests.items[i];
+        /* CTest searches all tests for each property, so spare it those that will not run. */
+        bool may_be_left_out = run.selection && !test->is_fixture;
+        if (may_be_left_out) {
+            gp_text_add(code, "if(");
+            gp_escape_cmake(code, test->name);
+            gp_text_add(code, " MATCHES \"${answer_selection}\")\n");
+        }
+        add_booking(code, test->name, &schedule.bookings[i]);
+        gp_text_add(code, may_be_left_out ? "endif()\n" : "");
     }
 }
 

@@ -4,6 +4,26 @@
 #include "base/json.h"
 #include "base/number.h"
 
+/* The pattern of a single -R, unless another option might bring in other tests. */
+static const char *selection_in(gp_strings words) {
+    static const char *const others[] = {"-R", "-U", "-I", "--tests-", "--union", "--rerun-failed"};
+    const char *selection = NULL;
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (!selection && i + 1 < words.count &&
+            (gp_equal(word, "-R") || gp_equal(word, "--tests-regex"))) {
+            selection = words.items[++i];
+            continue;
+        }
+        if (gp_equal(word, "--")) /* The rest is for the tests. */
+            break;
+        for (size_t other = 0; other < GP_COUNT(others); other++)
+            if (gp_starts_with(word, others[other]))
+                return NULL;
+    }
+    return selection && *selection ? selection : NULL;
+}
+
 gp_ctest_options gp_ctest_options_read(gp_context *context, gp_strings words) {
     gp_ctest_options options = {.hidden = !words.count};
     for (size_t i = 1; i < words.count; i++) {
@@ -20,6 +40,7 @@ gp_ctest_options gp_ctest_options_read(gp_context *context, gp_strings words) {
         else if (gp_skip(&word, "--resource-spec-file="))
             options.resource_file = word;
     }
+    options.selection = options.hidden ? NULL : selection_in(words);
     return options;
 }
 

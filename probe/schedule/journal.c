@@ -6,6 +6,7 @@
  *   users-file                           the command line names a resource file
  *   users-gpus SET SLOTS                 tests can book the GPUs of the user's file
  *   variable-was FILE                    CTEST_RESOURCE_SPEC_FILE, if that is the file examined
+ *   selection PATTERN                    of -R
  *   unseen                               options or tests may have gone unnoticed
  *
  * The scheduler adds these, with the user's text in hex:
@@ -45,6 +46,8 @@ void gp_journal_write_resources(gp_text *journal, const gp_ctest_options *option
                                 const gp_users_gpus *users, const char *variable) {
     if (options->hidden)
         gp_record_write(journal, "unseen", "");
+    if (options->selection)
+        gp_record_write(journal, "selection", options->selection);
     gp_record_write(journal, options->resource_file ? "users-file" : "variable-was", variable);
     gp_text set = gp_text_new(journal->context);
     for (size_t i = 0; i < users->ids.count; i++) {
@@ -169,6 +172,8 @@ static void read_journal_record(journal_reader *reader, gp_record record) {
         reader->variable_was = record.value;
     } else if (gp_equal(record.key, "variable")) {
         reader->variable = gp_hex_decode(context, field_of(context, fields, 0)).data;
+    } else if (gp_equal(record.key, "selection")) {
+        run->selection = record.value;
     } else if (gp_equal(record.key, "unseen")) {
         run->own_file_barred = true;
     } else {
@@ -194,6 +199,7 @@ static void apply_property(gp_context *context, gp_gpu_test *test, const char *k
         test->own_gpu_groups |= gp_strings_have(&parts, GP_USERS_RESOURCE);
         return;
     }
+    test->is_fixture |= gp_starts_with(key, "FIXTURES_");
     test->own_order |= gp_sets_device_order(words);
     for (size_t i = 0; i < words.count; i++)
         note_own_list(test, words.items[i], gp_equal(key, "ENVIRONMENT_MODIFICATION"));

@@ -25,6 +25,7 @@ typedef struct {
     bool hidden;        /* A preset or a script may have given options that cannot be seen. */
     bool checks_memory; /* The checker would examine a launcher, and not the test behind it. */
     const char *resource_file;
+    const char *selection; /* If set, only tests whose names match it run, and their fixtures. */
 } gp_ctest_options;
 
 typedef struct {
@@ -73,6 +74,7 @@ typedef struct {
     gp_own_list own_list; /* What its own CUDA_VISIBLE_DEVICES does. */
     bool own_order;       /* It has its own CUDA_DEVICE_ORDER. */
     bool own_gpu_groups;  /* Its own RESOURCE_GROUPS ask for the user's GPUs. */
+    bool is_fixture;
 } gp_gpu_test;
 
 typedef struct {
@@ -90,6 +92,7 @@ typedef struct {
     bool own_file_barred;
     const char *users_gpus; /* NULL unless tests can book the GPUs of the user's file. */
     int64_t users_slots;
+    const char *selection; /* As in gp_ctest_options. */
 } gp_test_run;
 
 GP_INTERNAL void gp_journal_write_machine(gp_text *journal, const gp_report *report,
