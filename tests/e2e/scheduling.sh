@@ -199,3 +199,284 @@ END
     said 'widget=id:w'
     same "$(gpus_of '.' | sort -u)" 2
 }
+
+# result_is TEST RESULT, in the output of the last ctest.
+result_is() {
+    grep -qE "#[0-9]+: $1 \.+ *\**$2" "$WORK/out" || fail "$1 is not $2 in: $(cat "$WORK/said")"
+}
+
+one_of_each() {
+    suite "$@" <<'END'
+add_test(NAME cpu COMMAND true)
+gpuprobe_add_test(NAME gpu COMMAND ${hold} gpu MIN_CC 9.0)
+END
+}
+
+# Skipped without a fitting GPU, and shown only the fitting one where there is one.
+is_scheduled() {
+    machine 'host T4'
+    run_suite 0
+    result_is gpu Skipped
+    machine 'host T4 H100'
+    run_suite 0
+    same "$(gpus_of gpu)" 1
+}
+
+test_a_launched_program_that_cannot_start_never_passes() {
+    source_file broken '#!/no/such/interpreter'
+    chmod +x "$DEMO/broken"
+    suite <<'END'
+gpuprobe_add_test(NAME broken COMMAND "${CMAKE_SOURCE_DIR}/broken")
+set_tests_properties(broken PROPERTIES WILL_FAIL ON)
+END
+    machine 'host T4*2'
+    run_suite 8
+    said 'cannot run'
+}
+
+test_keywords_and_similar_targets() {
+    source_file main.c 'int main(void) { return 0; }'
+    suite <<'END'
+gpuprobe_add_test(NAME kept COMMAND echo NAME other $<1:GPUS>)
+foreach(target a-b a_b)
+  add_executable(${target} main.c)
+endforeach()
+add_test(NAME dash COMMAND a-b)
+add_test(underscore a_b)
+gpuprobe_schedule_tests(TARGETS a-b a_b MIN_CC 9.0)
+gpuprobe_component(cuda)
+gpuprobe_add_test(NAME elsewhere COMMAND never_built CONFIGURATIONS Other COMPONENT cuda)
+END
+    build
+    machine 'host T4'
+    run_suite 0 -V
+    result_is kept Passed
+    said ': NAME other GPUS' 'dash (Skipped)' 'underscore (Skipped)'
+    did_not_say elsewhere
+}
+
+test_one_name_in_several_directories() {
+    # shellcheck disable=SC2016 # For CMake.
+    source_file a/CMakeLists.txt 'gpuprobe_add_test(NAME smoke COMMAND ${hold} a MIN_CC 9.0)'
+    # shellcheck disable=SC2016 # For CMake.
+    source_file b/CMakeLists.txt 'gpuprobe_add_test(NAME smoke COMMAND ${hold} b)'
+    suite <<'END'
+add_subdirectory(a)
+add_subdirectory(b)
+END
+    machine 'host T4 H100'
+    run_suite 0
+    same "$(gpus_of a) $(gpus_of b)" '1 1'
+    peak_is '1 1'
+}
+
+test_a_free_gpu_is_taken() {
+    suite <<'END'
+gpuprobe_add_test(NAME long COMMAND ${hold} long 4)
+foreach(name a b c)
+  gpuprobe_add_test(NAME ${name} COMMAND ${hold} ${name})
+endforeach()
+END
+    machine 'host A100*2'
+    run_suite 0 --timeout 20
+    same "$(gpus_of '[abc]' | sort -u | wc -l)" 1 'GPUs that the short tests used'
+}
+
+test_a_fixture_outside_the_selection_is_booked() {
+    suite <<'END'
+gpuprobe_add_test(NAME setup COMMAND ${hold} setup MIN_CC 9.0)
+set_tests_properties(setup PROPERTIES FIXTURES_SETUP ready)
+gpuprobe_add_test(NAME user COMMAND ${hold} user MIN_CC 9.0)
+set_tests_properties(user PROPERTIES FIXTURES_REQUIRED ready)
+gpuprobe_add_test(NAME other COMMAND ${hold} other MIN_CC 9.0)
+END
+    machine 'host T4 H100'
+    run_suite 0 -R user
+    same "$(gpus_of setup) $(gpus_of user)" '1 1'
+    run_suite 0 -R user -I 3,3 -U ON
+    same "$(gpus_of other)" 1
+    machine
+    run_suite 0 -R user
+    result_is setup Skipped
+}
+
+test_a_test_that_picks_its_gpus_runs_alone() {
+    suite <<'END'
+foreach(name a b c)
+  gpuprobe_add_test(NAME ${name} COMMAND ${hold} ${name})
+endforeach()
+set_tests_properties(b PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=0,1)
+END
+    machine 'host A100*2'
+    run_suite 0
+    same "$(gpus_of b)" 0,1
+    peak_is '1 2'
+}
+
+test_uuids_where_an_index_misleads() {
+    suite <<'END'
+set(check gpuprobe check --min-cc 9.0)
+gpuprobe_add_test(NAME property COMMAND ${check} MIN_CC 9.0)
+set_tests_properties(property PROPERTIES ENVIRONMENT CUDA_DEVICE_ORDER=PCI_BUS_ID)
+gpuprobe_add_test(NAME command COMMAND env CUDA_DEVICE_ORDER=PCI_BUS_ID ${check} MIN_CC 9.0)
+foreach(name a b)
+  gpuprobe_add_test(NAME ${name} COMMAND ${hold} ${name} 2)
+endforeach()
+END
+    machine 'host T4 A100 H100 reversed=1'
+    echo '{"version": {"major": 1, "minor": 0}, "local": [{}]}' >own.json
+    run_suite 0 -E '^[ab]$'
+    run_suite 0 -E '^[ab]$' --resource-spec-file "$WORK/own.json"
+    did_not_say Skipped
+    succeeds gpuprobe run --min-cc 9.0 -- env CUDA_DEVICE_ORDER=PCI_BUS_ID gpuprobe check --min-cc 9.0
+    machine 'hardware A100' 'libcuda MIG@0000:10:00.0 MIG@0000:10:00.0'
+    run_suite 0 -R '^[ab]$'
+    same "$(gpus_of . | sort | cut -c-12 | xargs)" 'MIG-00000000 MIG-00000001'
+    machine 'hardware A100 T4' 'libcuda MIG@0000:10:00.0 MIG@0000:10:00.0 T4@0000:11:00.0'
+    succeeds gpuprobe run --min-cc 8.0 -- gpuprobe get usable_count
+    printed 2
+}
+
+test_an_exclusive_gpu_is_booked_whole() {
+    suite <<'END'
+foreach(name a b c)
+  gpuprobe_add_test(NAME ${name} COMMAND ${hold} ${name} PERCENT 25)
+endforeach()
+END
+    machine 'host A100 compute_mode=3'
+    run_suite 0
+    peak_is '1 1'
+}
+
+test_ptx_that_the_driver_cannot_load() {
+    printf -- '--min-devices=1\n--runs=75-real;80-virtual\n--toolkit-version=12.9\n' >abc
+    machine 'host H100 cuda=12040'
+    succeeds gpuprobe schedule -- examine x x "$WORK" abc:100
+    said 'answer_route_abc "skip"' 'PTX from CUDA 12.9' 'CUDA 12.4'
+    machine 'host H100 T4 cuda=12040'
+    succeeds gpuprobe schedule -- examine x x "$WORK" abc:100
+    said 'needs abc 1 100 01'
+    machine 'host H100 T4 cuda=12090'
+    succeeds gpuprobe schedule -- examine x x "$WORK" abc:100
+    said 'needs abc 1 100 11'
+}
+
+test_the_skip_names_a_setting_of_the_configure() {
+    one_of_each
+    configure -DGPUPROBE_FORCE=usable
+    run_suite 0 -V
+    said 'GPUPROBE_FORCE was set as a CMake variable'
+    GPUPROBE_FORCE=no-gpu run_suite 0 -V
+    did_not_say 'CMake variable'
+}
+
+test_two_builds_in_one_run() {
+    one_of_each
+    BUILD=$WORK/second configure
+    mkdir top
+    printf 'add_test(widget true)\nset_tests_properties(widget PROPERTIES RESOURCE_GROUPS widgets:1)\n' >top/CTestTestfile.cmake
+    printf 'subdirs("%s")\n' "$BUILD" "$WORK/second" >>top/CTestTestfile.cmake
+    BUILD=$WORK/top
+    run_suite 0
+    same "$(grep -c 'gpu (Skipped)' "$WORK/out")" 2
+    machine 'host T4 H100'
+    run_suite 0
+    same "$(gpus_of gpu | xargs)" '1 1'
+    peak_is '1 1'
+}
+
+test_a_copy_of_the_build() {
+    # shellcheck disable=SC2016 # For CMake.
+    source_file sub/CMakeLists.txt 'gpuprobe_add_test(NAME gpu COMMAND ${hold} gpu MIN_CC 9.0)'
+    suite <<'END'
+add_subdirectory(sub)
+END
+    cp -R "$BUILD" 'a copy'
+    BUILD="$WORK/a copy"
+    is_scheduled
+    rm -r build
+    BUILD="$WORK/a copy/sub"
+    is_scheduled
+}
+
+test_after_a_configure_that_failed() {
+    one_of_each
+    sed -i 's/^gpuprobe_add_test.*/gpuprobe_add_test(NAME new COMMAND true)\nmessage(SEND_ERROR stop)/' "$DEMO/CMakeLists.txt"
+    configure_fails
+    sed -i s/SEND_ERROR/FATAL_ERROR/ "$DEMO/CMakeLists.txt"
+    configure_fails
+    is_scheduled
+}
+
+test_without_gpuprobe_on_the_machine() {
+    cp -a "$PREFIX" prefix
+    PREFIX=$WORK/prefix one_of_each
+    rm -r prefix
+    is_scheduled
+    rm "$BUILD/CMakeFiles/GpuProbe/tests/gpuprobe"
+    run_suite 8
+    result_is cpu Passed
+    result_is gpu 'Not Run'
+    said 'cannot tell which GPUs'
+}
+
+test_a_bad_setting_stops_only_gpu_tests() {
+    one_of_each
+    GPUPROBE_TIMEOUT=soon run_suite 8
+    result_is cpu Passed
+    result_is gpu 'Not Run'
+    said "'soon' is not a time"
+}
+
+test_only_testing_is_writable() {
+    needs_unprivileged
+    one_of_each
+    machine 'host T4 H100'
+    cp "$(command -v ctest)" own-ctest # Another user may not reach the real one.
+    unprivileged ./own-ctest --version >/dev/null 2>&1 || does_not_apply 'another user cannot run this ctest'
+    mkdir -p "$BUILD/Testing"
+    : >"$LOG"
+    chmod -R a+rX,a-w "$BUILD"
+    chmod a+rwX "$BUILD/Testing" "$LOG"
+    TMPDIR=/nonexistent succeeds unprivileged ./own-ctest --test-dir "$BUILD"
+    same "$(gpus_of gpu)" 1
+}
+
+test_ctests_own_discovery() {
+    cmake --help-command-list | grep -qx discover_tests || does_not_apply 'CMake is older than 4.4'
+    source_file cases.sh '[ "$1" = list ] && echo gpu || sh "${0%/*}/hold.sh" "$1"'
+    suite <<'END'
+discover_tests(COMMAND sh "${CMAKE_SOURCE_DIR}/cases.sh" DISCOVERY_ARGS list DISCOVERY_MATCH "(.+)"
+               TEST_NAME "\\1" TEST_ARGS "\\1")
+gpuprobe_schedule_tests(MATCHING gpu MIN_CC 9.0)
+END
+    run_suite 0
+    said 'Not Run (Disabled)' no-gpu
+    GPUPROBE_REQUIRE_GPU=1 run_suite 8
+    machine 'host T4 H100'
+    run_suite 0
+    same "$(gpus_of gpu)" 1
+}
+
+# Unpacks release 0.1.0 from the project's history.
+released_source() {
+    needs git
+    mkdir released
+    git -C "$SOURCE" archive 6bdcbe710cef89b5c9ff548a7418c0f6cf21d7ee cmake probe templates >released.tar ||
+        does_not_apply 'the source has no history'
+    tar -xf released.tar -C released
+}
+
+test_a_released_build_survives_an_upgrade() {
+    released_source
+    one_of_each C "include([[$WORK/released/cmake/GpuProbe.cmake]])"
+    program=$BUILD/CMakeFiles/GpuProbe/host/gpuprobe
+    cp "$program" released/gpuprobe
+    cp "$PREFIX/bin/gpuprobe" "$program"
+    is_scheduled # The old scripts with the new program.
+    rm -r released/cmake
+    cp -R "$SOURCE/cmake" released
+    is_scheduled # Both are new, as when an installed GpuProbe is upgraded.
+    cp released/gpuprobe "$program"
+    is_scheduled # The new scripts with the old program, as when a vendored one is.
+}
