@@ -21,8 +21,8 @@
 #   _gpuprobe_needs/<needs>/…          build, route, reason
 #   _gpuprobe_build/<folder>/…         programs, emulated, needs (a list of <needs>:<percent>)
 #   _gpuprobe_run/…                    start, program, scratch, pool, keys
-#   _gpuprobe_directory/<list file>, _gpuprobe_route/<needs>/<program>, _gpuprobe_found/<program>
-#                                      answers kept for speed
+#   _gpuprobe_directory/<list file>    answers that are kept for speed, as are
+#   _gpuprobe_macro/<needs>/<count>/<program> and _gpuprobe_found/<program>
 #
 # The global properties are _gpuprobe_journal, and _gpuprobe_stand_in/<dir>/<test> for a test that
 # was replaced.
@@ -92,8 +92,7 @@ function(_gpuprobe_declare_target directory folder needs)
 endfunction()
 
 # A test's own name wins over a pattern, and that over its program. Sets "" if no rule applies.
-function(_gpuprobe_needs_of_test out name program arguments)
-  _gpuprobe_current_directory(directory)
+function(_gpuprobe_needs_of_test out directory name program arguments)
   set(needs "${_gpuprobe_named/${directory}/${name}}")
   foreach(rule IN LISTS "_gpuprobe_patterns/${directory}")
     if(NOT needs AND rule MATCHES "(.+)/(.+)")
@@ -124,6 +123,7 @@ function(_gpuprobe_consult out_code out_problem directory)
   set(${out_code} "" PARENT_SCOPE)
   set(${out_problem} "" PARENT_SCOPE)
   if(NOT result EQUAL 0 OR start EQUAL -1)
+    string(REPLACE ";" "," log "${log}") # It may become an entry of a list.
     set(${out_problem} "${ARGV3} failed (${result}). ${log}" PARENT_SCOPE)
     return()
   endif()
@@ -214,26 +214,7 @@ function(_gpuprobe_choose_route out needs program)
   if(route MATCHES "skip|refused")
     _gpuprobe_keep(_gpuprobe_run/keys "${_gpuprobe_booking_keys}|${_gpuprobe_result_keys}")
   endif()
-  _gpuprobe_keep("_gpuprobe_route/${needs}/${program}" ${route})
   set(${out} ${route} PARENT_SCOPE)
-endfunction()
-
-# Adds a test that only says why the real one does not run.
-function(_gpuprobe_add_stand_in name route reason)
-  __add_test("${name}" "${_gpuprobe_run/program}" launch "--skip=${reason}" -- none)
-  if(route STREQUAL "skip")
-    # Not SKIP_RETURN_CODE, which would also change a test of the same name in another directory.
-    __set_tests_properties("${name}" PROPERTIES
-                           SKIP_REGULAR_EXPRESSION "gpuprobe: skipping this test: ")
-  else() # CTest names the file that it lacks, and no program has to work for that.
-    string(REPLACE ";" "," reason "${reason}")
-    __set_tests_properties("${name}" PROPERTIES REQUIRED_FILES "an answer from GpuProbe: ${reason}")
-  endif()
-  set(directory "${_gpuprobe_directory/${CMAKE_CURRENT_LIST_FILE}}")
-  if(NOT directory)
-    _gpuprobe_current_directory(directory)
-  endif()
-  set_property(GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${name}" TRUE)
 endfunction()
 
 # Notes a GPU test whose command is unchanged.
@@ -254,12 +235,13 @@ endfunction()
 
 # Defines a macro that ends a call with the arguments of the function that uses it, from `first` on.
 # Only a reference to each keeps empty ones and semicolons, and an EVAL for each test would be slow.
+# A further argument is code that follows the call.
 function(_gpuprobe_define_relay macro call first count)
   while(first LESS count)
     string(APPEND call " \"\${ARGV\${}${first}}\"") # ${} hides it from the macro's own arguments.
     math(EXPR first "${first} + 1")
   endwhile()
-  cmake_language(EVAL CODE "macro(${macro})\n${call})\nendmacro()")
+  cmake_language(EVAL CODE "macro(${macro})\n${call})\n${ARGN}\nendmacro()")
 endfunction()
 
 # Redefining a command leaves the old one under a name with one more underscore. Moving CTest's own
@@ -271,39 +253,63 @@ foreach(_gpuprobe_command IN ITEMS add_test set_tests_properties)
   cmake_language(EVAL CODE "function(_${_gpuprobe_command})\nendfunction()")
 endforeach()
 
+# Defines a macro with which add_test, below, adds a test that says why the real one does not run.
+function(_gpuprobe_define_stand_in macro route)
+  # Not SKIP_RETURN_CODE, which would also change a test of the same name in another directory.
+  set(property [[SKIP_REGULAR_EXPRESSION "gpuprobe: skipping this test: "]])
+  if(route STREQUAL "refused") # CTest names the file that it lacks: no program has to work.
+    set(property [[REQUIRED_FILES "an answer from GpuProbe: ${_gpuprobe_needs/${needs}/reason}"]])
+  endif()
+  string(CONFIGURE [[
+    __add_test("${_name}" "${_gpuprobe_run/program}" launch
+               "--skip=${_gpuprobe_needs/${needs}/reason}" -- none)
+    __set_tests_properties("${_name}" PROPERTIES @property@)
+    set_property(GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${_name}" TRUE]] call @ONLY)
+  _gpuprobe_define_relay(${macro} "${call}" 0 0)
+endfunction()
+
+# Sets `out` to a macro with which add_test, below, sends a test of `count` arguments on its route.
+function(_gpuprobe_route_macro out needs program count)
+  set(macro "${_gpuprobe_macro/${needs}/${count}/${program}}")
+  if(NOT macro)
+    _gpuprobe_choose_route(route "${needs}" "${program}")
+    set(macro _gpuprobe_${route}_${count})
+    if(route STREQUAL "launch")
+      _gpuprobe_define_relay(${macro} [[
+        string(HEX "${_name}" hex)
+        set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal
+                     "test ${hex} ${needs} launch\n")
+        __add_test("${_name}" "${_gpuprobe_run/program}" start -- "${_gpuprobe_run/pool}"
+                   "${CTEST_CONFIGURATION_TYPE}" "${_gpuprobe_found/${_program}}"]] 1 ${count})
+    elseif(route STREQUAL "direct")
+      _gpuprobe_define_relay(${macro} "__add_test(" 0 ${count}
+                             [[_gpuprobe_note_direct_test("${_name}" ${needs})]])
+    elseif(route STREQUAL "plain")
+      _gpuprobe_define_relay(${macro} "__add_test(" 0 ${count})
+    else()
+      _gpuprobe_define_stand_in(${macro} ${route})
+    endif()
+    _gpuprobe_keep("_gpuprobe_macro/${needs}/${count}/${program}" ${macro})
+  endif()
+  set(${out} ${macro} PARENT_SCOPE)
+endfunction()
+
 # Stands in for CTest's own. It runs for every test, so each command here counts.
 function(add_test _name _program)
-  set(needs "${_gpuprobe_named/${_gpuprobe_directory/${CMAKE_CURRENT_LIST_FILE}}/${_name}}")
-  if(NOT needs)
-    _gpuprobe_needs_of_test(needs "${_name}" "${_program}" "${ARGN}")
-  endif()
-  set(route "${_gpuprobe_route/${needs}/${_program}}")
-  if(NOT route)
-    _gpuprobe_choose_route(route "${needs}" "${_program}")
-  endif()
-  if(route STREQUAL "launch")
-    if(NOT COMMAND _gpuprobe_launch_${ARGC})
-      _gpuprobe_define_relay(_gpuprobe_launch_${ARGC} [[
-        __add_test("${_name}" "${_gpuprobe_run/program}" start -- "${_gpuprobe_run/pool}"
-                   "${CTEST_CONFIGURATION_TYPE}" "${_gpuprobe_found/${_program}}"]] 1 ${ARGC})
+  set(directory "${_gpuprobe_directory/${CMAKE_CURRENT_LIST_FILE}}")
+  set(needs "${_gpuprobe_named/${directory}/${_name}}")
+  set(macro "${_gpuprobe_macro/${needs}/${ARGC}/${_program}}")
+  if(NOT needs OR NOT macro OR ARGN MATCHES "CUDA_")
+    _gpuprobe_current_directory(directory)
+    _gpuprobe_needs_of_test(needs "${directory}" "${_name}" "${_program}" "${ARGN}")
+    _gpuprobe_route_macro(macro "${needs}" "${_program}" ${ARGC})
+    cmake_language(CALL ${macro})
+    if(needs) # The command may be `env CUDA_DEVICE_ORDER=…`.
+      _gpuprobe_note_property("${_name}" COMMAND "${ARGN}")
     endif()
-    cmake_language(CALL _gpuprobe_launch_${ARGC})
-    string(HEX "${_name}" name)
-    set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal "test ${name} ${needs} launch\n")
-  elseif(route STREQUAL "plain" OR route STREQUAL "direct")
-    if(NOT COMMAND _gpuprobe_add_${ARGC})
-      _gpuprobe_define_relay(_gpuprobe_add_${ARGC} "__add_test(" 0 ${ARGC})
-    endif()
-    cmake_language(CALL _gpuprobe_add_${ARGC})
-    if(route STREQUAL "direct")
-      _gpuprobe_note_direct_test("${_name}" ${needs})
-    endif()
-  else()
-    _gpuprobe_add_stand_in("${_name}" ${route} "${_gpuprobe_needs/${needs}/reason}")
+    return()
   endif()
-  if(ARGN MATCHES "CUDA_") # As in `cmake -E env CUDA_DEVICE_ORDER=… program`.
-    _gpuprobe_note_property("${_name}" COMMAND "${ARGN}")
-  endif()
+  cmake_language(CALL ${macro})
 endfunction()
 
 # Sets one property. A stand-in gets none that judges the real test, or that it could not meet.
@@ -319,19 +325,8 @@ function(_gpuprobe_set_property name key value)
   endif()
 endfunction()
 
-# Stands in for CTest's own, and looks closer only at calls that have one of the keys.
-function(set_tests_properties)
-  if(ARGC EQUAL 4 AND ARGV2 STREQUAL "_BACKTRACE_TRIPLES") # All that most tests have.
-    __set_tests_properties("${ARGV0}" "${ARGV1}" "${ARGV2}" "${ARGV3}")
-    return()
-  endif()
-  if(NOT ARGV MATCHES ";(${_gpuprobe_run/keys});")
-    if(NOT COMMAND _gpuprobe_set_${ARGC})
-      _gpuprobe_define_relay(_gpuprobe_set_${ARGC} "__set_tests_properties(" 0 ${ARGC})
-    endif()
-    cmake_language(CALL _gpuprobe_set_${ARGC})
-    return()
-  endif()
+# Takes the arguments of set_tests_properties, and sets one property of one test at a time.
+function(_gpuprobe_set_each_property)
   set(names 0)
   while(names LESS ARGC AND NOT ARGV${names} STREQUAL "PROPERTIES")
     math(EXPR names "${names} + 1")
@@ -347,13 +342,36 @@ function(set_tests_properties)
   endwhile()
 endfunction()
 
+# Sets `out` to a macro with which set_tests_properties, below, passes on these arguments.
+function(_gpuprobe_properties_macro out arguments count)
+  set(command __set_tests_properties)
+  if(arguments MATCHES ";(${_gpuprobe_run/keys});")
+    set(command _gpuprobe_set_each_property)
+  endif()
+  if(NOT COMMAND _gpuprobe${command}_${count})
+    _gpuprobe_define_relay(_gpuprobe${command}_${count} "${command}(" 0 ${count})
+  endif()
+  set(${out} _gpuprobe${command}_${count} PARENT_SCOPE)
+endfunction()
+
+# Stands in for CTest's own, and looks closer only at calls that have one of the keys.
+function(set_tests_properties)
+  if(ARGC EQUAL 4 AND ARGV2 STREQUAL "_BACKTRACE_TRIPLES") # All that most tests have.
+    __set_tests_properties("${ARGV0}" "${ARGV1}" "${ARGV2}" "${ARGV3}")
+  else()
+    _gpuprobe_properties_macro(macro "${ARGV}" ${ARGC})
+    cmake_language(CALL ${macro})
+  endif()
+endfunction()
+
 # CTest 4.4's discover_tests adds tests without add_test, so their commands cannot be changed: they
 # are pinned, and kept from running where they would be skipped.
 function(_gpuprobe_schedule_discovered names)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "DISCOVERY_MATCH;TEST_NAME;TEST_LIST"
                         "COMMAND;DISCOVERY_ARGS;DISCOVERY_PROPERTIES;TEST_ARGS;TEST_PROPERTIES")
+  _gpuprobe_current_directory(directory)
   foreach(name IN LISTS names)
-    _gpuprobe_needs_of_test(needs "${name}" "" "${arg_COMMAND}")
+    _gpuprobe_needs_of_test(needs "${directory}" "${name}" "" "${arg_COMMAND}")
     _gpuprobe_choose_route(route "${needs}" "")
     set(reason "${_gpuprobe_needs/${needs}/reason}")
     if(route STREQUAL "direct")
@@ -385,7 +403,8 @@ if(COMMAND discover_tests AND NOT COMMAND _discover_tests)
       set(names "${${arg_TEST_LIST}}")
       set(${arg_TEST_LIST} "${names}" PARENT_SCOPE)
     endif()
-    _gpuprobe_define_relay(_gpuprobe_discover [[_gpuprobe_schedule_discovered("${names}"]] 0 ${ARGC})
+    _gpuprobe_define_relay(_gpuprobe_discover
+                           [[_gpuprobe_schedule_discovered("${names}"]] 0 ${ARGC})
     _gpuprobe_discover()
   endfunction()
 endif()

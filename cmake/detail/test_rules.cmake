@@ -78,8 +78,9 @@ function(_gpuprobe_declare_test_needs out command request percent skip)
   endif()
   file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/${needs}" "${request}")
   _gpuprobe_quote(skip "${skip}")
-  set_property(GLOBAL PROPERTY _gpuprobe_tests/build
-               "${code}_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
+  string(APPEND code
+         "_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
+  set_property(GLOBAL PROPERTY _gpuprobe_tests/build "${code}")
 endfunction()
 
 # Copies the scheduler and the program into the build, and sets `out` to code that declares them.
@@ -206,6 +207,6 @@ get_filename_component(_gpuprobe_dir CTestTestfile.cmake REALPATH)
   get_property(others DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
   list(FILTER others EXCLUDE REGEX "/CMakeFiles/GpuProbe/tests/rules-")
   set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
-  set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES
-               "\${CMAKE_CURRENT_LIST_FILE}/../${file}" ${first} ${others})
+  string(CONCAT file [[${CMAKE_CURRENT_LIST_FILE}/../]] "${file}") # For CTest to expand.
+  set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES "${file}" ${first} ${others})
 endfunction()

@@ -32,7 +32,7 @@ gp_strings gp_visible_names(gp_context *context, const gp_report *report, const 
     }
     for (size_t i = 0; i < report->devices.count && indices_mislead; i++) {
         const gp_device *device = &report->devices.items[i];
-        if (device->cuda_index == GP_UNKNOWN || !gp_is_uuid(device->uuid))
+        if ((size_t)device->cuda_index >= names.count || !gp_is_uuid(device->uuid))
             continue;
         const char **name = &names.items[device->cuda_index];
         /* Before CUDA 11.4 the driver gives an instance its GPU's UUID: the list knows better. */

@@ -444,6 +444,7 @@ test_only_testing_is_writable() {
 
 test_ctests_own_discovery() {
     cmake --help-command-list | grep -qx discover_tests || does_not_apply 'CMake is older than 4.4'
+    # shellcheck disable=SC2016 # For the inner shell.
     source_file cases.sh '[ "$1" = list ] && echo gpu || sh "${0%/*}/hold.sh" "$1"'
     suite <<'END'
 discover_tests(COMMAND sh "${CMAKE_SOURCE_DIR}/cases.sh" DISCOVERY_ARGS list DISCOVERY_MATCH "(.+)"

@@ -169,20 +169,21 @@ test_own_resource_groups() {
     both_ways <<'END'
 add_test(NAME own COMMAND sh -c "echo $CTEST_RESOURCE_GROUP_COUNT $CTEST_RESOURCE_GROUP_0_GPUS $CUDA_VISIBLE_DEVICES")
 set_tests_properties(own PROPERTIES RESOURCE_GROUPS gpus:1)
-add_test(NAME other COMMAND show)
+add_test(NAME other COMMAND true)
 END
     echo '{"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "1"}]}]}' >plain/own.json
     cp plain/own.json scheduled
     agree -j2 --resource-spec-file own.json
     holds plain.outcome '1 id:1,slots:1'
+    holds plain.outcome 'exit 0'
 }
 
 test_generated_resource_file() {
     cmake --version | grep -qE 'version (3\.(2[89]|3)|[4-9])' || does_not_apply 'CMake is older than 3.28'
     source_file own.json '{"version": {"major": 1, "minor": 0}, "local": [{"widgets": [{"id": "w"}]}]}'
     both_ways <<'END'
-add_test(NAME before COMMAND show)
-add_test(NAME generate COMMAND show)
+add_test(NAME before COMMAND true)
+add_test(NAME generate COMMAND true)
 set_tests_properties(generate PROPERTIES FIXTURES_SETUP resources
                      GENERATED_RESOURCE_SPEC_FILE "${CMAKE_SOURCE_DIR}/own.json")
 add_test(NAME after COMMAND sh -c "echo $CTEST_RESOURCE_GROUP_0_WIDGETS")
