@@ -34,7 +34,7 @@ function(gpuprobe_add_test)
   endforeach()
   if(NOT keyword STREQUAL "")
     message(FATAL_ERROR "gpuprobe_add_test: ${keyword} needs a value")
-  elseif(name STREQUAL "" OR NOT "COMMAND" IN_LIST ARGV)
+  elseif(name STREQUAL "" OR NOT ARGV MATCHES "(^|;)COMMAND;")
     message(FATAL_ERROR "gpuprobe_add_test: NAME and COMMAND are required")
   endif()
 

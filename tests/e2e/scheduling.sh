@@ -481,3 +481,26 @@ test_a_released_build_survives_an_upgrade() {
     cp released/gpuprobe "$program"
     is_scheduled # The new scripts with the old program, as when a vendored one is.
 }
+
+test_odd_names_stay_text() {
+    needs ninja
+    BUILD="$WORK/a [b] 'c' @d@ é"
+    export CMAKE_GENERATOR='Ninja Multi-Config'
+    source_file main.c '#include <stdlib.h>
+int main(void) { const char *gpus = getenv("CUDA_VISIBLE_DEVICES"); return !gpus || *gpus != 49; }'
+    suite <<'END'
+add_executable(second main.c)
+add_test(NAME by_target COMMAND second)
+gpuprobe_schedule_tests(TARGETS second MIN_CC 9.0)
+gpuprobe_add_test(NAME [[a;b "${c}" \ [ @d@ #]] COMMAND $<TARGET_FILE:second> MIN_MEMORY 70GB)
+cmake_language(DEFER CALL gpuprobe_add_test NAME deferred COMMAND sh -c "test $CUDA_VISIBLE_DEVICES = 1" MIN_CC 8.0)
+END
+    build --config Release
+    run_suite 0 -C Release
+    same "$(grep -c '(Skipped)' "$WORK/out")" 3
+    machine 'host T4 H100'
+    run_suite 0 -C Release
+    same "$(grep -c ' Passed ' "$WORK/out")" 3
+    run_suite 0 -C Release -R '^a;b'
+    said '1/1'
+}
