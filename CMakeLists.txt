@@ -8,9 +8,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   return()
 endif()
 
-file(STRINGS probe/include/gpuprobe.h version REGEX "define GPUPROBE_VERSION_STRING")
-string(REGEX MATCH "[0-9.]+" version "${version}")
-project(GpuProbe VERSION ${version} LANGUAGES C
+project(GpuProbe VERSION ${GpuProbe_VERSION} LANGUAGES C
         DESCRIPTION "Which GPUs a machine really has, and what to build for them")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

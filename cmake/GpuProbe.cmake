@@ -13,10 +13,17 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...4.0)
+# In the cache, so that the parent of a vendored copy sees it too.
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../probe/include/gpuprobe.h" _gpuprobe_file
+     REGEX "define GPUPROBE_VERSION_STRING")
+string(REGEX REPLACE "[^0-9.]" "" _gpuprobe_file "${_gpuprobe_file}")
+set(GpuProbe_VERSION "${_gpuprobe_file}" CACHE INTERNAL "The version of GpuProbe")
 foreach(_gpuprobe_file IN ITEMS
-        detail/arguments detail/ask detail/program detail/target_request
+        detail/arguments detail/ask detail/program detail/request detail/state
+        backends/cuda/toolchain
         gpuprobe_add_test gpuprobe_component gpuprobe_detect gpuprobe_generate gpuprobe_install
         gpuprobe_schedule_tests gpuprobe_select gpuprobe_target_component)
   include("${CMAKE_CURRENT_LIST_DIR}/${_gpuprobe_file}.cmake")
 endforeach()
+unset(_gpuprobe_file)
 cmake_policy(POP)

@@ -7,7 +7,8 @@
 function(gpuprobe_schedule_tests)
   set(need_keywords COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "MATCHING;${need_keywords}" "TESTS;TARGETS")
-  _gpuprobe_check_arguments(gpuprobe_schedule_tests)
+  _gpuprobe_check_arguments(gpuprobe_schedule_tests "${arg_UNPARSED_ARGUMENTS}"
+                            "${arg_KEYWORDS_MISSING_VALUES}")
   if(NOT DEFINED arg_TESTS AND NOT DEFINED arg_TARGETS AND NOT DEFINED arg_MATCHING)
     message(FATAL_ERROR "gpuprobe_schedule_tests: give TESTS, TARGETS or MATCHING")
   endif()

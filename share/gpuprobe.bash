@@ -17,7 +17,7 @@ _gpuprobe_offer_value() {
     --force) _gpuprobe_offer -W 'usable no-gpu' ;;
     --build-for)
         compopt -o plusdirs 2>/dev/null
-        _gpuprobe_offer -W 'native portable native-or-portable none'
+        _gpuprobe_offer -W 'native native+PTX portable native-or-portable none'
         mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$current")
         ;;
     --*-dir | --prefix | --sysroot | --toolkit-root) _gpuprobe_offer_paths -d ;;
@@ -27,7 +27,7 @@ _gpuprobe_offer_value() {
 
 _gpuprobe_offer_options() {
     local needs='--min-cc --min-memory --min-devices --min-driver'
-    local toolkit='--nvcc --toolkit-root --host-compiler --cuda-flags'
+    local toolkit='--nvcc --toolkit-root --host-compiler --cuda-flags --choose-toolkit'
     local own=
     case $1 in
     '' | report) own='--json --free-memory' ;;
@@ -63,7 +63,7 @@ _gpuprobe() {
             return 0
         else
             case $word in
-            --json | --free-memory | --verbose | --help | --version) ;;
+            --json | --free-memory | --choose-toolkit | --verbose | --help | --version) ;;
             --*) awaiting=$word ;;
             *) if [[ $command ]]; then key=$word; else command=$word; fi ;;
             esac

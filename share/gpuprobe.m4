@@ -1,6 +1,6 @@
 # gpuprobe.m4: optional CUDA for Autoconf projects, decided by the gpuprobe program.
 # SPDX-License-Identifier: BSD-3-Clause
-# serial 1
+# serial 2
 
 # GPUPROBE_WITH_CUDA(NAME, [SETTINGS])
 #
@@ -10,7 +10,8 @@
 #   gpuprobe_have_cuda   yes or no
 #   CUDACXX, CUDAFLAGS   the compiler that was tried, and the user's flags
 #   GPUPROBE_NVCC_FLAGS  the architectures and the host compiler
-# Kernels should depend on NAME-nvcc.stamp, which changes only when one of the last three does.
+#   GPUPROBE_CUDA_CPPFLAGS, GPUPROBE_CUDA_LIBS  for host code, and to link with any compiler
+# Kernels should depend on NAME-nvcc.stamp, which changes only when their command does.
 AC_DEFUN([GPUPROBE_WITH_CUDA], [
 AC_REQUIRE([_GPUPROBE_TOOLS])
 AC_REQUIRE([_GPUPROBE_CUDA_OPTION])
@@ -20,8 +21,9 @@ AS_IF([test "$cross_compiling" = yes && test -z "$GPUPROBE_BUILD_FOR$CUDAARCHS"]
   gpuprobe_target=none])
 
 AC_MSG_CHECKING([whether to build for CUDA])
-AS_IF([gpuprobe_said=`GPUPROBE_BUILD_FOR=$gpuprobe_target CUDACXX=$gpuprobe_compiler \
+AS_IF([gpuprobe_said=`GPUPROBE_BUILD_FOR=$gpuprobe_target CUDACXX=$CUDACXX CC=$CC CXX=$CXX \
          "$GPUPROBE" generate --name "$1" --project-version "${PACKAGE_VERSION:-0}" --output-dir . \
+         --choose-toolkit \
          ${gpuprobe_root:+--toolkit-root} ${gpuprobe_root:+"$gpuprobe_root"} \
          --component "cuda,m4_ifnblank([$2], [[$2,]])mode=$gpuprobe_mode" 2>&1`], [], [
   AC_MSG_RESULT([no])
@@ -35,10 +37,20 @@ AS_IF([test -f "$1-with-cuda.pc"], [
   GPUPROBE_NVCC_FLAGS="$GPUPROBE_NVCC_FLAGS${CUDAHOSTCXX:+ -ccbin $CUDAHOSTCXX}"], [
   gpuprobe_have_cuda=no
   GPUPROBE_NVCC_FLAGS=])
+GPUPROBE_CUDA_CPPFLAGS=
+GPUPROBE_CUDA_LIBS=
+AS_IF([test -f "$1-build-cuda.pc"], [
+  test -n "$CUDACXX" || CUDACXX=`$PKG_CONFIG --variable=compiler "./$1-build-cuda.pc"`
+  GPUPROBE_CUDA_CPPFLAGS=`$PKG_CONFIG --cflags "./$1-build-cuda.pc"`
+  GPUPROBE_CUDA_LIBS=`$PKG_CONFIG --libs "./$1-build-cuda.pc"`
+  # The project's distclean need not know of it.
+  rm -f "$1-build-cuda.pc"])
 AC_MSG_RESULT([$gpuprobe_have_cuda])
 AC_MSG_NOTICE([$gpuprobe_said])
 AC_SUBST([gpuprobe_have_cuda])
 AC_SUBST([GPUPROBE_NVCC_FLAGS])
+AC_SUBST([GPUPROBE_CUDA_CPPFLAGS])
+AC_SUBST([GPUPROBE_CUDA_LIBS])
 
 gpuprobe_command="$CUDACXX $CUDAFLAGS $GPUPROBE_NVCC_FLAGS"
 AS_IF([test "x`cat "$1-nvcc.stamp" 2>/dev/null`" != "x$gpuprobe_command"],
@@ -60,14 +72,13 @@ AC_CHECK_PROGS([PKG_CONFIG], [pkg-config pkgconf])
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config was not found])])
 ])
 
-# Sets gpuprobe_mode and CUDACXX, and gpuprobe_root or gpuprobe_compiler to tell the program which.
+# Sets gpuprobe_mode, and gpuprobe_root if a toolkit is named, which then wins over CUDACXX.
 AC_DEFUN([_GPUPROBE_CUDA_OPTION], [
 AC_ARG_WITH([cuda],
   [AS_HELP_STRING([--with-cuda=auto|yes|no|DIR],
                   [build CUDA code; DIR requires the toolkit there @<:@default=auto@:>@])],
   [], [with_cuda=auto])
 gpuprobe_root=
-gpuprobe_compiler=
 AS_CASE([$with_cuda],
   [auto], [gpuprobe_mode=auto],
   [yes], [gpuprobe_mode=on],
@@ -76,12 +87,5 @@ AS_CASE([$with_cuda],
    gpuprobe_root=`CDPATH= cd -- "$with_cuda" 2>/dev/null && pwd`
    AS_IF([test -z "$with_cuda" || test -z "$gpuprobe_root"],
          [AC_MSG_ERROR([--with-cuda: '$with_cuda' is not auto, yes, no or a folder])])
-   CUDACXX=$gpuprobe_root/bin/nvcc])
-AS_IF([test -z "$gpuprobe_root" && test "$gpuprobe_mode" != off], [
-  gpuprobe_path=$PATH$PATH_SEPARATOR/usr/local/cuda/bin$PATH_SEPARATOR/opt/cuda/bin
-  for gpuprobe_home in "$CUDA_HOME" "$CUDA_PATH" "$CUDAToolkit_ROOT"; do
-    gpuprobe_path=${gpuprobe_home:+$gpuprobe_home/bin$PATH_SEPARATOR}$gpuprobe_path
-  done
-  AS_IF([test -z "$CUDACXX"], [AC_PATH_PROG([CUDACXX], [nvcc], [], [$gpuprobe_path])])
-  gpuprobe_compiler=$CUDACXX])
+   CUDACXX=])
 ])

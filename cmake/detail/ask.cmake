@@ -1,99 +1,132 @@
-# Putting a question to the gpuprobe program.
+# Putting a question to the gpuprobe program. probe/cli/cmake.c is the other side.
 #
-# A request is text with one argument on each line. An answer is a file that sets answer_* and
-# GPUPROBE_<KEY> variables. It is reused while the request is the same and every fact that it
-# relies on has been confirmed in this configure; probe/cli/cmake.c has the other side.
+# A request is text with one option on each line. An answer is a file of answer_<name> variables.
+# No answer outlives its configure: the program keeps what is slow to learn, and checks it first.
 
-# Appends --flag=value to `request`, unless the value is empty.
-function(_gpuprobe_add flag value)
-  if(NOT value STREQUAL "")
-    string(REGEX REPLACE "[\r\n]" " " value "${value}")
-    set(request "${request}${flag}=${value}\n" PARENT_SCOPE)
-  endif()
+# Stops the configure. What it took from the environment is not kept, since that may be the cause.
+function(_gpuprobe_refuse text)
+  _gpuprobe_get(taken configure from_environment)
+  foreach(entry IN LISTS taken_from_environment)
+    unset(${entry} CACHE)
+  endforeach()
+  message(FATAL_ERROR "${text}")
 endfunction()
 
-# Runs the program on a request file, and stops the configure with its message if it refuses.
-function(_gpuprobe_run request_file state answer_file)
-  get_property(session GLOBAL PROPERTY _gpuprobe_session)
-  if(NOT session)
-    string(RANDOM LENGTH 24 session)
-    string(TIMESTAMP session "${session}-%s")
-    set_property(GLOBAL PROPERTY _gpuprobe_session "${session}")
+# Has a command answer a request. Sets `out` to the answer's file, which lasts until the next call.
+function(_gpuprobe_run out command memo_folder request)
+  _gpuprobe_get(configure configure session)
+  if(configure_session STREQUAL "")
+    string(RANDOM LENGTH 24 random)
+    string(TIMESTAMP configure_session "${random}-%s")
+    _gpuprobe_set(configure session "${configure_session}")
   endif()
-  execute_process(
-    COMMAND ${ARGN} "--request=${request_file}" cmake "--cache-dir=${state}"
-            "--session=${session}" "--answer=${answer_file}"
-    RESULT_VARIABLE result OUTPUT_QUIET ERROR_VARIABLE log ERROR_STRIP_TRAILING_WHITESPACE)
-  if(NOT result EQUAL 0)
-    file(REMOVE "${answer_file}")
-    if(NOT log MATCHES "gpuprobe: ")
-      set(log "GpuProbe: ${ARGN} failed (${result}). ${log}")
-    endif()
-    message(FATAL_ERROR "${log}")
-  endif()
-  if(log MATCHES "gpuprobe: ")
+  _gpuprobe_state_path(file question)
+  file(WRITE "${file}" "--protocol=2\n--cache-dir=${memo_folder}\n--session=${configure_session}\n"
+                       "--answer=${file}.cmake\n${request}")
+  file(REMOVE "${file}.cmake")
+  execute_process(COMMAND ${command} "--request=${file}" cmake RESULT_VARIABLE result OUTPUT_QUIET
+                  ERROR_VARIABLE log ERROR_STRIP_TRAILING_WHITESPACE)
+  if(log MATCHES "unknown option '--protocol" OR (result EQUAL 0 AND NOT EXISTS "${file}.cmake"))
+    _gpuprobe_refuse("GpuProbe: ${command} is of another release than this module, which is \
+${GpuProbe_VERSION}. Unset GPUPROBE_EXECUTABLE, or set it to that release's program.")
+  elseif(NOT result EQUAL 0 AND log MATCHES "gpuprobe: ")
+    _gpuprobe_refuse("${log}")
+  elseif(NOT result EQUAL 0)
+    _gpuprobe_refuse("GpuProbe: ${command} failed (${result}). ${log}")
+  elseif(log MATCHES "gpuprobe: ")
     message(NOTICE "${log}")
   endif()
+  set(${out} "${file}.cmake" PARENT_SCOPE)
 endfunction()
 
-# Answers `request` in the calling function's scope, and gives the values to its caller. A slot
-# names the question, and keeps only its latest answer. `request_inputs` may hold digests of files
-# that the request names. On a reconfigure, this is where the time goes: keep the first half short.
-macro(_gpuprobe_ask slot)
-  get_property(ask_stamp GLOBAL PROPERTY _gpuprobe_program_stamp)
-  if(NOT ask_stamp)
-    _gpuprobe_program(ask_program ask_stamp)
-  endif()
-  string(MD5 ask_file "${ask_stamp}${request}${request_inputs}")
-  set(ask_file "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/answers/${slot}/${ask_file}.cmake")
-  set(ask_doubts "no answer")
-  if(EXISTS "${ask_file}" AND NOT GPUPROBE_VERBOSE AND NOT "$ENV{GPUPROBE_VERBOSE}")
-    get_property(ask_confirmed GLOBAL PROPERTY _gpuprobe_confirmed)
-    include("${ask_file}") # It returns early, leaving the doubts, unless its facts are confirmed.
-  endif()
-  if(ask_doubts)
-    _gpuprobe_ask_program(ask_file)
-    include("${ask_file}")
-    set_property(GLOBAL APPEND PROPERTY _gpuprobe_confirmed ${answer_confirms})
-  endif()
-  if(answer_advice OR answer_packaging_warning)
-    _gpuprobe_pass_on_advice()
-  endif()
-endmacro()
-
-# Has the answer file written anew, or puts in its place the answer for having no program.
-function(_gpuprobe_ask_program file_variable)
-  set(file "${${file_variable}}")
-  _gpuprobe_program(program stamp)
+# Sets `out` to the file with the answer to a request.
+function(_gpuprobe_ask out request)
+  _gpuprobe_program(program)
   if(program STREQUAL "")
-    set(${file_variable} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/no_program.cmake" PARENT_SCOPE)
+    set(${out} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/no_program.cmake" PARENT_SCOPE)
     return()
   endif()
-  get_filename_component(folder "${file}" DIRECTORY)
-  if(NOT EXISTS "${file}")
-    file(REMOVE_RECURSE "${folder}")
-    file(WRITE "${folder}/request" "${request}")
-  endif()
-  _gpuprobe_run("${folder}/request" "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe" "${file}"
-                "${program}")
-  set(ask_doubts "" PARENT_SCOPE)
+  _gpuprobe_state_path(memos memos)
+  _gpuprobe_run(answer "${program}" "${memos}" "${request}")
+  set(${out} "${answer}" PARENT_SCOPE)
 endfunction()
 
-# What the user should hear although the GPU is usable, or the build goes on.
-function(_gpuprobe_pass_on_advice)
+# Sets `out` to one field of an answer that cannot change during a configure, which is asked once.
+function(_gpuprobe_look_up out field request)
+  string(MD5 key "${request}")
+  _gpuprobe_get(kept answers ${key})
+  if(kept_${key} STREQUAL "")
+    _gpuprobe_ask(answer "${request}")
+    file(READ "${answer}" kept_${key})
+    _gpuprobe_set(answers ${key} "${kept_${key}}")
+  endif()
+  cmake_language(EVAL CODE "${kept_${key}}")
+  set(${out} "${answer_${field}}" PARENT_SCOPE)
+endfunction()
+
+# Has the emulator describe the machine of a cross build, once. Adds the report to a request.
+function(_gpuprobe_add_emulated_report out)
+  _gpuprobe_emulated_program(command)
+  _gpuprobe_state_path(folder emulated)
+  _gpuprobe_first_time(first "emulated report")
+  if(first AND command)
+    set(question "--question=values\n--save-report=${folder}/report.json\n")
+    _gpuprobe_add_settings(question)
+    _gpuprobe_run(unused "${command}" "${folder}" "${question}")
+  endif()
+  if(command)
+    set(${out} "${${out}}--machine-report=${folder}/report.json\n" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The same as _gpuprobe_ask for a question about the target, whose notices it passes on. A QUIET
+# caller does not hear advice about a GPU that is usable.
+function(_gpuprobe_ask_about_target out request quiet)
+  _gpuprobe_add_target_options(request)
+  _gpuprobe_add_settings(request)
+  set(offer "")
+  if(CMAKE_CROSSCOMPILING AND CMAKE_CROSSCOMPILING_EMULATOR)
+    set(offer "--has-emulator\n")
+  endif()
+  _gpuprobe_ask(answer "${request}${offer}")
+  include("${answer}")
+  if(answer_wants_emulated_report)
+    _gpuprobe_add_emulated_report(request)
+    _gpuprobe_ask(answer "${request}")
+    include("${answer}")
+  endif()
+  set(${out} "${answer}" PARENT_SCOPE)
+
+  if(answer_reports)
+    _gpuprobe_follow_reports("${answer_reports}" "${answer_request}")
+  endif()
+  while(answer_notices MATCHES "^([^\n]+)\n?(.*)$")
+    set(answer_notices "${CMAKE_MATCH_2}")
+    _gpuprobe_say_once(STATUS "${CMAKE_MATCH_1}")
+  endwhile()
+  if(NOT answer_has_values)
+    return()
+  endif()
   if(answer_packaging_warning AND NOT _GPUPROBE_WARNED_OF_PACKAGING)
     set(_GPUPROBE_WARNED_OF_PACKAGING TRUE CACHE INTERNAL "Once for each build directory")
     message(WARNING "GpuProbe: ${answer_packaging_warning}.")
   endif()
-  if(answer_advice AND NOT arg_QUIET)
-    _gpuprobe_print_once("${answer_verdict}")
+  if(answer_warning)
+    _gpuprobe_say_once(WARNING "${answer_warning}.")
+  endif()
+  if(answer_advice AND NOT quiet)
+    _gpuprobe_say_once(STATUS "${answer_verdict}")
   endif()
 endfunction()
 
-# One status line, however many commands have it to say.
-function(_gpuprobe_print_once line)
-  _gpuprobe_first_time(first "${line}")
-  if(first)
-    message(STATUS "GpuProbe: ${line}")
+# Reads the answer whose file the variable names, and gives its values to the caller of the function
+# that this stands in. Most commands find them as the one before left them.
+macro(_gpuprobe_read_answer file_variable)
+  include("${${file_variable}}")
+  if(answer_has_values AND NOT _gpuprobe_values STREQUAL answer_values_digest)
+    set(_gpuprobe_values "${answer_values_digest}" PARENT_SCOPE)
+    foreach(_gpuprobe_key IN LISTS answer_values)
+      set(GPUPROBE_${_gpuprobe_key} "${answer_value_${_gpuprobe_key}}" PARENT_SCOPE)
+    endforeach()
   endif()
-endfunction()
+endmacro()

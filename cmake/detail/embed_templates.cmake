@@ -1,7 +1,8 @@
 # Writes <folder>/built_in_templates.h, which holds the probe's templates as C strings.
 function(_gpuprobe_embed_templates templates_dir folder)
   set(rows "")
-  foreach(name IN ITEMS gpu.cmake.in gpu.h.in gpu.pc.in with.pc.in)
+  foreach(name IN ITEMS build.pc.in exports.cmake.in gpu.cmake.in gpu.h.in gpu.pc.in with.pc.in)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${templates_dir}/${name}")
     file(READ "${templates_dir}/${name}" text)
     string(REPLACE "\r" "" text "${text}")
     string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" text "${text}")

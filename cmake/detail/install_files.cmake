@@ -1,4 +1,5 @@
-# Runs during `cmake --install`.
+# Frozen: build directories of release 0.1.0 call this during `cmake --install`, perhaps with that
+# release's program. Later ones call install_script.cmake.
 cmake_policy(VERSION 3.20...4.0)
 
 # Sets `out` to where a destination lies in the installed tree, without DESTDIR.

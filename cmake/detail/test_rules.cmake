@@ -2,13 +2,6 @@
 #
 # The build directory gets its own copy of the scheduler and of the program, and finds them by
 # relative paths, so that it can be tested where GpuProbe is not installed, or as a copy.
-#
-# The state is in global properties, until the configure ends:
-#
-#   _gpuprobe_tests/build              code that declares the build and each set of needs
-#   _gpuprobe_tests/directories        the binary directories with rules, and those above them
-#   _gpuprobe_tests/rules/<directory>  code that gives needs to the directory's tests
-#   _gpuprobe_tests/pending            whether the files are yet to be written
 include_guard(GLOBAL)
 
 # Fails unless the value is a whole number from 1 to `limit`.
@@ -23,7 +16,7 @@ endfunction()
 # `out_off` to whether the test's component is off.
 function(_gpuprobe_describe_test_needs out_needs out_off command)
   cmake_parse_arguments(arg "" "COMPONENT;GPUS;PERCENT;MIN_CC;MIN_MEMORY;PROJECT" "" ${ARGN})
-  _gpuprobe_check_arguments(${command})
+  _gpuprobe_check_arguments(${command} "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}")
   if(NOT DEFINED arg_GPUS)
     set(arg_GPUS 1)
   endif()
@@ -33,25 +26,24 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
   _gpuprobe_check_count(${command} GPUS "${arg_GPUS}" 4096)
   _gpuprobe_check_count(${command} PERCENT "${arg_PERCENT}" 100)
   set(request "--min-devices=${arg_GPUS}\n")
-  _gpuprobe_add(--min-cc "${arg_MIN_CC}")
-  _gpuprobe_add(--min-memory "${arg_MIN_MEMORY}")
-  string(MD5 slot "${request}")
-  _gpuprobe_first_time(first "test needs ${slot}")
-  if(first AND (DEFINED arg_MIN_CC OR DEFINED arg_MIN_MEMORY))
-    _gpuprobe_ask(needs-${slot}) # Only so that a mistake is reported now.
+  _gpuprobe_add(request --min-cc "${arg_MIN_CC}")
+  _gpuprobe_add(request --min-memory "${arg_MIN_MEMORY}")
+  if(DEFINED arg_MIN_CC OR DEFINED arg_MIN_MEMORY)
+    _gpuprobe_look_up(unused protocol "${request}") # Only so that a mistake is reported now.
   endif()
 
   set(skip "")
   set(${out_off} FALSE PARENT_SCOPE)
   if(DEFINED arg_COMPONENT)
-    _gpuprobe_read_project()
-    _gpuprobe_read_component(${command} "${arg_COMPONENT}" on reason description architectures
-                             toolkit_major toolkit_version)
+    _gpuprobe_component_record(record ${command} "${arg_PROJECT}" "${arg_COMPONENT}")
+    _gpuprobe_get(component ${record} on reason description architectures compiler toolkit_version)
     if(component_on)
-      _gpuprobe_add(--component "${component_description}")
-      _gpuprobe_add(--runs "${component_architectures}")
-      _gpuprobe_add(--min-driver "${component_toolkit_major}")
-      _gpuprobe_add(--toolkit-version "${component_toolkit_version}")
+      _gpuprobe_add(request --component "${component_description}")
+      _gpuprobe_add(request --runs "${component_architectures}")
+      if(component_compiler)
+        string(REGEX MATCH "^[0-9]+" major "${component_toolkit_version}")
+        string(APPEND request "--min-driver=${major}\n--toolkit-version=${component_toolkit_version}\n")
+      endif()
     else()
       set(skip "the component ${arg_COMPONENT} is off: ${component_reason}")
       set(${out_off} TRUE PARENT_SCOPE)
@@ -70,7 +62,7 @@ endfunction()
 function(_gpuprobe_declare_test_needs out command request percent skip)
   string(MD5 needs "${CMAKE_BINARY_DIR} ${request} ${percent} ${skip}")
   set(${out} ${needs} PARENT_SCOPE)
-  get_property(code GLOBAL PROPERTY _gpuprobe_tests/build)
+  get_property(code GLOBAL PROPERTY _gpuprobe/tests/build)
   if("${code}" MATCHES "${needs}")
     return()
   elseif(NOT code)
@@ -80,7 +72,7 @@ function(_gpuprobe_declare_test_needs out command request percent skip)
   _gpuprobe_quote(skip "${skip}")
   string(APPEND code
          "_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
-  set_property(GLOBAL PROPERTY _gpuprobe_tests/build "${code}")
+  set_property(GLOBAL PROPERTY _gpuprobe/tests/build "${code}")
 endfunction()
 
 # Copies the scheduler and the program into the build, and sets `out` to code that declares them.
@@ -105,7 +97,7 @@ endfunction()
 
 # Gives the needs to this directory's tests that have a `name`, match a `pattern` or run a `target`.
 function(_gpuprobe_add_test_rule kind subject needs)
-  set(rules "_gpuprobe_tests/rules/${CMAKE_CURRENT_BINARY_DIR}")
+  set(rules "_gpuprobe/tests/rules/${CMAKE_CURRENT_BINARY_DIR}")
   _gpuprobe_quote(quoted "${subject}")
   if(kind STREQUAL "name")
     string(SUBSTRING "${quoted}" 1 -1 quoted)
@@ -129,12 +121,12 @@ function(_gpuprobe_add_test_rule kind subject needs)
   set(above "${CMAKE_CURRENT_BINARY_DIR}")
   while(above AND NOT known)
     get_property(above DIRECTORY "${above}" PROPERTY BINARY_DIR)
-    set_property(GLOBAL APPEND PROPERTY _gpuprobe_tests/directories "${above}")
+    set_property(GLOBAL APPEND PROPERTY _gpuprobe/tests/directories "${above}")
     get_property(above DIRECTORY "${above}" PROPERTY PARENT_DIRECTORY)
   endwhile()
-  get_property(pending GLOBAL PROPERTY _gpuprobe_tests/pending)
+  get_property(pending GLOBAL PROPERTY _gpuprobe/tests/pending) # A deferred call may add tests.
   if(NOT pending)
-    set_property(GLOBAL PROPERTY _gpuprobe_tests/pending TRUE)
+    set_property(GLOBAL PROPERTY _gpuprobe/tests/pending TRUE)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _gpuprobe_write_test_rules)
   endif()
 endfunction()
@@ -142,13 +134,13 @@ endfunction()
 # The files are named by their content. So after a configure that fails, the tests of the last one
 # that worked still find their own rules.
 function(_gpuprobe_write_test_rules)
-  set_property(GLOBAL PROPERTY _gpuprobe_tests/pending FALSE)
-  get_property(build GLOBAL PROPERTY _gpuprobe_tests/build)
-  get_property(directories GLOBAL PROPERTY _gpuprobe_tests/directories)
+  set_property(GLOBAL PROPERTY _gpuprobe/tests/pending FALSE)
+  get_property(build GLOBAL PROPERTY _gpuprobe/tests/build)
+  get_property(directories GLOBAL PROPERTY _gpuprobe/tests/directories)
   list(REMOVE_DUPLICATES directories)
   set(version "${build}")
   foreach(directory IN LISTS directories)
-    get_property(rules GLOBAL PROPERTY "_gpuprobe_tests/rules/${directory}")
+    get_property(rules GLOBAL PROPERTY "_gpuprobe/tests/rules/${directory}")
     string(MD5 version "${version}${directory}${rules}")
   endforeach()
   _gpuprobe_remove_unused_test_rules("${directories}")
@@ -187,7 +179,7 @@ endfunction()
 
 # Writes a directory's rules, and has CTest read them before anything else there.
 function(_gpuprobe_write_directory_rules directory build_file version)
-  get_property(rules GLOBAL PROPERTY "_gpuprobe_tests/rules/${directory}")
+  get_property(rules GLOBAL PROPERTY "_gpuprobe/tests/rules/${directory}")
   file(RELATIVE_PATH route "${directory}/CMakeFiles/GpuProbe/tests" "${build_file}")
   _gpuprobe_quote(route "/${route}")
   _gpuprobe_quote(build_file "${build_file}")

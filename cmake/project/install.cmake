@@ -60,19 +60,15 @@ install(FILES "${PROJECT_BINARY_DIR}/package/gpuprobe.pc" DESTINATION "${pc_dir}
 
 # gpuprobe_gpu.h and its .pc files, which describe the machine that installs.
 function(_gpuprobe_install_machine_files)
-  set(project gpuprobe)
-  set(components cuda)
-  string(CONCAT request "--name=gpuprobe\n--project-version=${PROJECT_VERSION}\n"
-                        "--component=cuda,run-only\n")
-  set(without_probing --build-for=none)
-  set(arg_COMPONENT Machine)
+  set(request "--name=gpuprobe\n--project-version=${PROJECT_VERSION}\n--component=cuda,run-only\n")
+  _gpuprobe_add_target_options(request)
   set(program "$<TARGET_FILE:gpuprobe_cli>")
-  _gpuprobe_choose_target()
-  _gpuprobe_is_native(may_probe "${choice}")
   if(CMAKE_CROSSCOMPILING)
-    set(may_probe FALSE)
     _gpuprobe_require_program(program "GpuProbe's install")
+  else()
+    string(APPEND request "--reprobe\n")
   endif()
-  _gpuprobe_add_install_rule()
+  _gpuprobe_add_install_rule(GPUPROBE "${program}" "${request}" Machine
+                             "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_LIBDIR}/pkgconfig" "")
 endfunction()
 _gpuprobe_install_machine_files()

@@ -4,13 +4,10 @@ include("${CMAKE_CURRENT_LIST_DIR}/../detail/embed_templates.cmake")
 # Gives a target the probe's include folders and system libraries.
 function(_gpuprobe_use_sources target)
   get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../.." ABSOLUTE)
-  set(generated "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/embedded")
+  _gpuprobe_state_path(generated embedded)
   _gpuprobe_first_time(first "embedded templates")
   if(first)
     _gpuprobe_embed_templates("${root}/templates" "${generated}")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/templates/gpu.cmake.in"
-                 "${root}/templates/gpu.h.in" "${root}/templates/gpu.pc.in"
-                 "${root}/templates/with.pc.in")
   endif()
   target_include_directories(${target} BEFORE PRIVATE "${root}/probe" "${generated}"
                              PUBLIC "$<BUILD_INTERFACE:${root}/probe/include>")

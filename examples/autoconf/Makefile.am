@@ -6,10 +6,7 @@ nvcc = $(CUDACXX) $(CUDAFLAGS) $(GPUPROBE_NVCC_FLAGS)
 
 if HAVE_CUDA
 demo_SOURCES += square.cu
-# nvcc knows where its runtime library is.
-demo_LINK = $(nvcc) -o $@
-else
-demo_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+demo_LDADD = $(GPUPROBE_CUDA_LIBS)
 endif
 
 .cu.o:

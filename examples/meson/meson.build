@@ -11,14 +11,10 @@ elif meson.is_cross_build()
   generate += ['--build-for', 'none'] # This machine's GPUs say nothing about another's.
 endif
 
-# Meson finds the compiler, and gpuprobe judges that same one.
-mode = 'off'
-if add_languages('cuda', required: get_option('cuda'), native: false)
-  mode = get_option('cuda').enabled() ? 'on' : 'auto'
-  generate += ['--nvcc', meson.get_compiler('cuda').cmd_array()[-1]]
-endif
-
-generated = run_command(generate, '--component', 'cuda,mode=' + mode, check: false)
+mode = get_option('cuda').enabled() ? 'on' : 'off'
+mode = get_option('cuda').auto() ? 'auto' : mode
+generated = run_command(generate, '--choose-toolkit', '--component', 'cuda,mode=' + mode,
+                        env: {'CC': ' '.join(meson.get_compiler('c').cmd_array())}, check: false)
 if generated.returncode() != 0
   error(generated.stderr().strip())
 endif
@@ -27,13 +23,19 @@ message(generated.stderr().strip())
 # Not dependency(), whose cached answer would outlive a change of GPU.
 pkg_config = find_program('pkg-config')
 here = {'PKG_CONFIG_PATH': folder, 'PKG_CONFIG_LIBDIR': folder}
-with_cuda = run_command(pkg_config, '--variable=nvcc_flags', 'demo-with-cuda',
-                        env: here, check: false)
-
-if with_cuda.returncode() == 0
-  flags = with_cuda.stdout().split()
-  demo = executable('demo', 'main.c', 'square.cu', cuda_args: flags, link_args: flags)
-else
-  demo = executable('demo', 'main.c')
+sources = ['main.c']
+libs = []
+if run_command(pkg_config, '--exists', 'demo-build-cuda', env: here, check: false).returncode() == 0
+  recipe = {}
+  foreach part : ['--variable=compiler', '--variable=compiler_flags', '--libs']
+    answer = run_command(pkg_config, part, 'demo-build-cuda', env: here, check: true)
+    recipe += {part: answer.stdout().strip()}
+  endforeach
+  sources += custom_target('square', input: 'square.cu', output: 'square.o',
+                           depend_files: 'square.h',
+                           command: [recipe['--variable=compiler'],
+                                     recipe['--variable=compiler_flags'].split(),
+                                     '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  libs = recipe['--libs'].split()
 endif
-test('demo', demo)
+test('demo', executable('demo', sources, link_args: libs))

@@ -178,6 +178,22 @@ void gp_strings_sort(gp_strings *list) {
         qsort((void *)list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+static int compare_newest_first(const void *left, const void *right) {
+    const char *one = *(const char *const *)left, *other = *(const char *const *)right;
+    for (;; one++, other++) {
+        size_t one_digits = strspn(one, GP_DIGITS), other_digits = strspn(other, GP_DIGITS);
+        if (one_digits != other_digits)
+            return one_digits > other_digits ? -1 : 1;
+        if (*one != *other || !*one)
+            return *other - *one;
+    }
+}
+
+void gp_strings_sort_newest_first(gp_strings *list) {
+    if (list->count)
+        qsort((void *)list->items, list->count, sizeof *list->items, compare_newest_first);
+}
+
 gp_strings gp_split(gp_context *context, const char *string, const char *separators) {
     gp_strings parts = {0};
     while (string && *(string += strspn(string, separators))) {

@@ -54,6 +54,8 @@ GP_INTERNAL void gp_strings_add_shell_words(gp_context *context, gp_strings *wor
 GP_INTERNAL void gp_strings_extend(gp_context *context, gp_strings *list, gp_strings more);
 GP_INTERNAL bool gp_strings_have(const gp_strings *list, const char *string);
 GP_INTERNAL void gp_strings_sort(gp_strings *list);
+/* For names that differ in a version, as g++-9 and g++-12 do. */
+GP_INTERNAL void gp_strings_sort_newest_first(gp_strings *list);
 /* The parts that are not empty. NULL has none. */
 GP_INTERNAL gp_strings gp_split(gp_context *context, const char *string, const char *separators);
 

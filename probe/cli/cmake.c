@@ -1,47 +1,143 @@
-/* Answers one command of the CMake module.
- *
- * An answer lists the facts that it relies on, as digests, and those that this run confirmed. The
- * module reuses an earlier answer whose facts are all confirmed, so a reconfigure starts this
- * program once. */
+/* Answers one question of the CMake module. cmake/detail/ask.cmake is the other side. */
 #include "cli/commands.h"
 
+#include "base/number.h"
+#include "gpuprobe.h"
 #include "output/cmake_answer.h"
-#include "output/escape.h"
 #include "output/report_output.h"
+#include "plan/own_list.h"
+#include "plan/trial.h"
 
-static const char *machine_fact(gp_context *context, const gp_build *build) {
-    gp_text reports = gp_text_new(context);
-    gp_text_add(&reports, build->target.request);
-    for (size_t i = 0; i < build->target.machines.count; i++)
-        gp_text_add(&reports, gp_report_as_json(context, &build->target.machines.items[i]).data);
-    return gp_digest(context, reports.data);
+/* Changes with the meaning of any question or answer. */
+#define MODULE_PROTOCOL "2"
+
+static const char *cross_build_warning(const gp_build *build) {
+    if (!build->toolchain.is_own_system || build->machine_report ||
+        !gp_target_is_this_machine(&build->target))
+        return NULL;
+    return "CMAKE_SYSTEM_NAME is set, perhaps by a toolchain file, so this is a cross build and no "
+           "GPU is looked for, although it names this machine's own system. To build for this "
+           "machine, set CMAKE_CROSSCOMPILING_EMULATOR to env; for others, set GPUPROBE_BUILD_FOR";
 }
 
-static const char *toolkit_fact(gp_context *context, const gp_build *build) {
-    gp_toolkit toolkit = gp_toolkit_find(context, build->settings, &build->toolchain);
-    gp_toolkit_recall(context, &toolkit, &build->toolchain, &build->memo);
-    return gp_digest(context, gp_toolkit_fingerprint(context, &toolkit, &build->toolchain));
+static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    gp_report report = gp_build_summary(build);
+    gp_answer_target(answer, &build->target, &report);
+    gp_answer_text(answer, "packaging_warning", gp_packaging_warning(call, build));
+    gp_answer_text(answer, "warning", cross_build_warning(build));
+    if (options->save_report)
+        gp_save_file(context, options->save_report, gp_report_as_json(context, &report));
+    return report;
 }
 
-/* The answer's first lines, which end it unless it is fresh or everything it relies on holds. */
-static gp_text answer_conditions(gp_context *context, const gp_build *build,
-                                 const gp_files *files) {
-    gp_text start = gp_text_new(context);
-    gp_strings facts = {0};
-    gp_text_format(&start, "if(ask_doubts AND NOT (%s", build->may_change ? "FALSE" : "TRUE");
-    if (build->used_target) {
-        gp_strings_add(context, &facts, machine_fact(context, build));
-        gp_strings_add(context, &facts, toolkit_fact(context, build));
-        for (size_t i = 0; i < (build->used_toolkit ? 2 : 1); i++)
-            gp_text_format(&start, " AND \"%s\" IN_LIST ask_confirmed", facts.items[i]);
+static void answer_values(gp_invocation *call, gp_build *build, gp_text *answer) {
+    answer_machine(call, build, answer);
+}
+
+static void answer_files(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_generation_check(call->context, &call->options.generation);
+    gp_report report = answer_machine(call, build, answer);
+    gp_generate(call->context, &call->options.generation, &report, &build->decisions);
+}
+
+static gp_component component_in_question(gp_invocation *call) {
+    const gp_strings *components = &call->options.components;
+    return gp_component_parse(call->context, components->count ? components->items[0] : "");
+}
+
+static gp_archs union_of(gp_context *context, const char *list, const gp_archs *more) {
+    gp_archs all = gp_archs_parse(context, list);
+    gp_archs_merge(context, &all, more);
+    gp_archs_resolve_conflicts(&all);
+    return all;
+}
+
+static void answer_component(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    gp_component component = component_in_question(call);
+    gp_decision decision = gp_build_decide(build, &component);
+    gp_archs all = union_of(context, options->union_with, &decision.plan.archs);
+    if (decision.recipe.compiler && options->build_for && options->cmake_architectures &&
+        !gp_equal(options->build_for, options->cmake_architectures))
+        gp_strings_add(context, &build->notices,
+                       gp_format(context,
+                                 "GPUPROBE_BUILD_FOR (%s) wins over CMAKE_CUDA_ARCHITECTURES (%s)",
+                                 options->build_for, options->cmake_architectures));
+    gp_answer_decision(answer, build, &component, &decision);
+    gp_answer_text(answer, "union", gp_archs_text(context, &all, GP_AS_CMAKE));
+    if (build->used_target)
+        answer_machine(call, build, answer);
+}
+
+/* The component's architectures come as --union. */
+static void answer_own_list(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_context *context = build->context;
+    const gp_options *options = &call->options;
+    gp_component component = component_in_question(call);
+    gp_plan plan = {.archs = gp_archs_parse(context, options->union_with),
+                    .gpus = gp_archs_parse(context, options->gpus)};
+    gp_own_list_plan own = gp_plan_own_list(
+        context, &component, &plan, gp_parse_with(gp_read_version, options->toolkit_version),
+        gp_or(options->own_list, "OFF"));
+    gp_text stranded = gp_text_new(context);
+    for (size_t i = 0; i < own.stranded.count; i++)
+        gp_text_join(&stranded, " and ", gp_capability_text(context, own.stranded.items[i].number));
+    gp_answer_text(answer, "architectures", own.architectures);
+    gp_answer_flag(answer, "departs", own.departs);
+    gp_answer_text(answer, "stranded", stranded.data);
+}
+
+static void answer_flags(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_archs all = union_of(build->context, call->options.union_with, &(gp_archs){0});
+    gp_answer_text(answer, "nvcc_flags", gp_archs_text(build->context, &all, GP_AS_NVCC));
+    gp_answer_text(answer, "clang_flags", gp_archs_text(build->context, &all, GP_AS_CLANG));
+}
+
+/* The first of the language standards with which the enabled toolchain builds a kernel. */
+static void answer_standard(gp_invocation *call, gp_build *build, gp_text *answer) {
+    gp_context *context = build->context;
+    gp_strings standards = gp_split(context, call->options.standards, GP_LIST_SEPARATORS);
+    gp_archs archs = gp_archs_parse(context, call->options.union_with);
+    gp_trial trial = {gp_toolkit_find(context, build->settings, &build->toolchain),
+                      build->toolchain,
+                      &build->memo,
+                      {archs.items, archs.count > 0}};
+    gp_toolkit_ask(context, &trial.toolkit, &trial.toolchain, trial.memo);
+    const char *standard = NULL;
+    for (size_t i = 0; i < standards.count && !standard && !trial.toolkit.problem; i++) {
+        trial.toolchain.flags = gp_format(context, "%s -std=c++%s",
+                                          gp_or(build->toolchain.flags, ""), standards.items[i]);
+        if (!gp_trial_kernel(context, &trial).failure)
+            standard = standards.items[i];
     }
-    for (size_t i = 0; i < files->count; i++) {
-        gp_text_add(&start, " AND EXISTS ");
-        gp_escape_cmake(&start, files->items[i].path);
-    }
-    gp_text_add(&start, "))\n  return()\nendif()\nunset(ask_doubts)\n");
-    gp_answer_list(&start, "confirms", &facts);
-    return start;
+    gp_answer_text(answer, "standard", standard);
+}
+
+/* A request with no question only has its options checked. */
+static const struct {
+    const char *name;
+    void (*answer)(gp_invocation *call, gp_build *build, gp_text *answer);
+} module_questions[] = {
+    {"values", answer_values},     {"component", answer_component}, {"files", answer_files},
+    {"own-list", answer_own_list}, {"flags", answer_flags},         {"standard", answer_standard},
+};
+
+static bool wants_emulated_report(gp_invocation *call, const gp_build *build) {
+    const gp_options *options = &call->options;
+    return options->has_emulator && !options->machine_report &&
+           gp_target_is_this_machine(&build->target) &&
+           (!options->components.count || component_in_question(call).mode != GP_MODE_OFF);
+}
+
+static void answer_request(gp_text *answer, const gp_target *target) {
+    gp_strings reports = {0};
+    for (size_t i = 0; target->kind == GP_FOR_REPORTS && i < target->machines.count; i++)
+        gp_strings_add(answer->context, &reports, target->machines.items[i].origin);
+    gp_answer_list(answer, "reports", &reports);
+    gp_answer_text(answer, "request", target->request);
 }
 
 int gp_command_cmake(gp_invocation *call) {
@@ -49,36 +145,23 @@ int gp_command_cmake(gp_invocation *call) {
     const gp_options *options = &call->options;
     if (!options->answer)
         gp_fail(context, "the command cmake serves the CMake module; see gpuprobe --help");
+    if (!gp_equal(options->protocol, MODULE_PROTOCOL))
+        gp_fail(context, "this program, version " GPUPROBE_VERSION_STRING ", is of another release "
+                         "than the CMake module that called it; see GPUPROBE_EXECUTABLE");
     gp_build build = gp_build_from_options(call, true);
     gp_text answer = gp_text_new(context);
-    gp_archs all = gp_archs_parse(context, options->union_with);
-    if (options->components.count) {
-        gp_component component = gp_component_parse(context, options->components.items[0]);
-        gp_decision decision = gp_build_decide(&build, &component);
-        gp_answer_decision(&answer, &build, &component, &decision);
-        gp_archs_merge(context, &all, &decision.plan.archs);
-    }
-    gp_archs_resolve_conflicts(&all);
-    gp_answer_text(&answer, "union", gp_archs_text(context, &all, GP_AS_CMAKE));
-    if (options->union_with && !options->components.count) {
-        gp_answer_text(&answer, "union_nvcc", gp_archs_text(context, &all, GP_AS_NVCC));
-        gp_answer_text(&answer, "union_clang", gp_archs_text(context, &all, GP_AS_CLANG));
-    }
-    gp_files files = {0};
-    if (options->generation.name)
-        gp_generation_check(context, &options->generation);
-    if (options->generation.name || options->values || build.used_target) {
-        gp_report report = gp_build_summary(&build);
-        if (options->generation.name)
-            files = gp_generate(context, &options->generation, &report, &build.decisions);
-        gp_answer_values(&answer, &report);
-        gp_answer_flag(&answer, "native", gp_target_is_this_machine(&build.target));
-        gp_answer_text(&answer, "packaging_warning", gp_packaging_warning(call, &build));
-        if (options->save_report)
-            gp_save_file(context, options->save_report, gp_report_as_json(context, &report));
-    }
-    gp_text whole = answer_conditions(context, &build, &files);
-    gp_text_add(&whole, answer.data);
-    gp_save_file(context, options->answer, whole);
+    gp_answer_text(&answer, "protocol", MODULE_PROTOCOL);
+    answer_request(&answer, &build.target);
+    bool waits = wants_emulated_report(call, &build);
+    gp_answer_flag(&answer, "wants_emulated_report", waits);
+    for (size_t i = 0; i < GP_COUNT(module_questions) && !waits; i++)
+        if (gp_equal(options->question, module_questions[i].name))
+            module_questions[i].answer(call, &build, &answer);
+    gp_answer_flag(&answer, "has_values", build.used_target);
+    gp_text notices = gp_text_new(context);
+    for (size_t i = 0; i < build.notices.count; i++)
+        gp_text_join(&notices, "\n", build.notices.items[i]);
+    gp_answer_text(&answer, "notices", notices.data);
+    gp_save_file(context, options->answer, answer);
     return GP_EXIT_YES;
 }

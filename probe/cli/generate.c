@@ -24,8 +24,10 @@ int gp_command_generate(gp_invocation *call) {
         components[i] = gp_component_parse(context, options->components.items[i]);
 
     gp_build build = gp_build_from_options(call, false);
-    for (size_t i = 0; i < options->components.count; i++) {
+    for (size_t i = 0, told = 0; i < options->components.count; i++) {
         gp_plan plan = gp_build_decide(&build, &components[i]).plan;
+        for (; told < build.notices.count; told++)
+            gp_tell(call, build.notices.items[told]);
         const char *state = plan.outcome == GP_PLAN_ON ? "on" : "off";
         if (plan.outcome == GP_PLAN_IMPOSSIBLE)
             state = "required, but cannot be built";
@@ -40,6 +42,8 @@ int gp_command_generate(gp_invocation *call) {
     if (warning)
         gp_tell(call, warning);
     warn_of_unrunnable(call, &build, &report);
-    gp_generate(context, &options->generation, &report, &build.decisions);
+    gp_files files = gp_generate(context, &options->generation, &report, &build.decisions);
+    for (size_t i = 0; options->installing && i < files.count; i++) /* For the manifest. */
+        gp_print_line(call, files.items[i].path);
     return GP_EXIT_YES;
 }

@@ -22,10 +22,13 @@ typedef struct {
     gp_toolchain toolchain;
     gp_generation generation;
     gp_needs needs;
-    gp_strings components, decided;
-    const char *help, *version, *json, *free_memory, *format, *build_for;
-    const char *cmake_architectures, *default_build_for, *packaging, *proven;
-    const char *machine_report, *save_report, *answer, *values, *union_with, *runs;
+    gp_strings components, decided, recipes, user_folders, project_folders;
+    const char *help, *version, *json, *free_memory, *format, *build_for, *choose_toolkit;
+    const char *protocol, *question, *answer;
+    const char *cmake_architectures, *default_build_for, *packaging, *own_system, *has_emulator;
+    const char *enabled_by_project, *lacking_library, *machine_report, *save_report, *union_with,
+        *runs;
+    const char *own_list, *gpus, *toolkit_version, *standards, *installing, *reprobe;
     gp_memo memo;
     const char *skip, *devices, *pinned, *resource;
 

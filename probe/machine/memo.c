@@ -19,11 +19,14 @@ const char *gp_memo_recall(gp_context *context, const gp_memo *memo, const char 
         gp_file_read(context, gp_path_join(context, memo->folder, name), MEMO_LIMIT, &kept))
         return NULL;
     const char *valid = gp_record_find(context, kept.data, "valid");
+    const char *answer = gp_record_find(context, kept.data, "answer");
     bool holds =
+        answer &&
+        gp_equal(gp_record_find(context, kept.data, "digest"), gp_digest(context, answer)) &&
         gp_equal(gp_record_find(context, kept.data, "key"), memo_key(context, fingerprint)) &&
         (gp_equal(valid, "always") || gp_equal(valid, memo->session));
     gp_log(context, "memo: %s %s", name, holds ? "still holds" : "is out of date");
-    return holds ? gp_record_find(context, kept.data, "answer") : NULL;
+    return holds ? answer : NULL;
 }
 
 void gp_memo_keep(gp_context *context, const gp_memo *memo, const char *name,
@@ -34,5 +37,6 @@ void gp_memo_keep(gp_context *context, const gp_memo *memo, const char *name,
     gp_record_write(&kept, "key", memo_key(context, fingerprint));
     gp_record_write(&kept, "valid", lasting && !memo->this_session_only ? "always" : memo->session);
     gp_record_write(&kept, "answer", answer);
+    gp_record_write(&kept, "digest", gp_digest(context, answer)); /* To notice damage. */
     gp_save_file(context, gp_path_join(context, memo->folder, name), kept);
 }

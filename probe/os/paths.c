@@ -58,6 +58,12 @@ const char *gp_find_program(gp_context *context, gp_strings folders, const char 
     return NULL;
 }
 
+const char *gp_program_named(gp_context *context, const char *name) {
+    if (gp_path_name(name) == name)
+        return gp_find_program(context, gp_search_path(context, "PATH"), name);
+    return gp_file_is_program(name) ? gp_path_absolute(context, name) : NULL;
+}
+
 bool gp_exists(const char *path) {
     return gp_file_inspect(path).type != GP_ABSENT;
 }

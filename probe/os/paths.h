@@ -13,6 +13,8 @@ GP_INTERNAL gp_strings gp_path_steps(gp_context *context, const char *path);
 GP_INTERNAL gp_strings gp_search_path(gp_context *context, const char *variable);
 /* The program in the first of the absolute folders that has it, or NULL. */
 GP_INTERNAL const char *gp_find_program(gp_context *context, gp_strings folders, const char *name);
+/* The absolute path of a program that is given by a path, or by a name on PATH; or NULL. */
+GP_INTERNAL const char *gp_program_named(gp_context *context, const char *name);
 
 GP_INTERNAL bool gp_exists(const char *path);
 /* Text that changes whenever the file does. */

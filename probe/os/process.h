@@ -11,6 +11,8 @@ typedef struct {
     gp_strings command; /* The first word is a path. */
     int64_t timeout_ms;
     bool with_stderr;
+    /* Only for the program: it may then take SIGCHLD back from a parent that ignores it. */
+    bool needs_exit_code;
     /* Output that ends so is complete: the child's exit is not waited for. */
     const char *last_words;
     /* If set, this program is the command, and this function what it would do. Where there is

@@ -179,6 +179,8 @@ gp_process_result gp_process_run(gp_context *context, const gp_process_request *
         request, {GP_PROCESS_NOT_STARTED, 0, gp_text_new(context), NULL}, 0, -1, false};
     char **arguments = argument_vector(context, request->command);
     int ends[2] = {-1, -1};
+    if (request->needs_exit_code)
+        (void)signal(SIGCHLD, SIG_DFL);
     child.result.code = open_pipe(ends);
     if (child.result.code)
         return child.result;

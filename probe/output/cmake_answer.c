@@ -20,62 +20,121 @@ void gp_answer_list(gp_text *answer, const char *name, const gp_strings *list) {
     gp_answer_text(answer, name, joined.data);
 }
 
-/* By name if it is in none of the toolkit's folders: the trial shows that the linker finds it. */
-static const char *runtime_library(gp_context *context, const gp_build *build, const char *name) {
-    return gp_or(gp_toolkit_library(context, &build->toolkit, &build->toolchain, name), name);
+static void answer_library(gp_text *answer, const gp_linked_library *library) {
+    gp_context *context = answer->context;
+    const char *name = library->name;
+    gp_answer_text(answer, gp_format(context, "%s_stem", name), library->stem);
+    gp_answer_text(answer, gp_format(context, "%s_header", name), library->header);
+    gp_answer_list(answer, gp_format(context, "%s_files", name), &library->files);
+    gp_answer_text(answer, gp_format(context, "%s_include", name), library->include_folder);
+}
+
+/* The options with which the module hands the recipe back, for the .pc files. */
+static const char *recipe_as_options(gp_context *context, const gp_decision *decision) {
+    const gp_recipe *recipe = &decision->recipe;
+    const struct {
+        const char *key;
+        gp_strings values;
+    } parts[] = {{"version", {(const char **)&recipe->toolkit_version, 1}},
+                 {recipe->clang ? "clang" : "nvcc", {(const char **)&recipe->compiler, 1}},
+                 {"arguments", {(const char **)&recipe->arguments, 1}},
+                 {recipe->chose_host_compiler ? "chosen-host" : "host",
+                  {(const char **)&recipe->host_compiler, 1}},
+                 {"include", recipe->include_folders}};
+    gp_text options = gp_text_new(context);
+    for (size_t p = 0; p < GP_COUNT(parts); p++)
+        for (size_t i = 0; i < parts[p].values.count; i++)
+            if (parts[p].values.items[i])
+                gp_text_format(&options, "--recipe=%s %s %s\n", decision->name, parts[p].key,
+                               parts[p].values.items[i]);
+    return options.data;
+}
+
+static void answer_toolkit(gp_text *answer, const gp_build *build, const gp_decision *decision) {
+    static const char *const runtimes[] = {"cudart", "cudart_static"};
+    gp_context *context = answer->context;
+    const gp_toolkit *toolkit = &decision->toolkit;
+    const gp_recipe *recipe = &decision->recipe;
+    gp_answer_text(answer, "toolkit_root", gp_toolkit_root_for_cmake(toolkit));
+    gp_answer_text(answer, "nvcc",
+                   toolkit->clang ? NULL : gp_or(toolkit->wrapped, toolkit->compiler));
+    for (size_t i = 0; i < GP_COUNT(runtimes); i++) {
+        gp_linked_library runtime =
+            gp_linked_library_find(context, toolkit, &build->toolchain, runtimes[i]);
+        answer_library(answer, &runtime);
+    }
+    if (!recipe->compiler)
+        return;
+    gp_answer_text(answer, "compiler_arguments", recipe->arguments);
+    gp_answer_flag(answer, "compiler_is_named",
+                   toolkit->is_named && !gp_equal(toolkit->origin, "CUDAToolkit_ROOT"));
+    gp_answer_text(answer, "host_compiler", recipe->host_compiler);
+    gp_answer_flag(answer, "passed_over_project", toolkit->passed_over_project);
+    gp_answer_text(answer, "takeover", toolkit->takeover);
+    gp_answer_text(answer, "toolchain",
+                   gp_format(context, "%s, from %s%s%s", gp_toolkit_label(context, toolkit),
+                             toolkit->origin,
+                             recipe->host_compiler ? ", with the host compiler " : "",
+                             gp_or(recipe->host_compiler, "")));
 }
 
 void gp_answer_decision(gp_text *answer, const gp_build *build, const gp_component *component,
                         const gp_decision *decision) {
     gp_context *context = answer->context;
-    const gp_toolkit *toolkit = &build->toolkit;
-    bool on = decision->plan.outcome == GP_PLAN_ON;
-    bool compiles = on && component->kind == GP_USES_COMPILER;
-    gp_answer_flag(answer, "on", on);
-    gp_answer_flag(answer, "impossible", decision->plan.outcome == GP_PLAN_IMPOSSIBLE);
+    const gp_plan *plan = &decision->plan;
+    gp_answer_flag(answer, "on", plan->outcome == GP_PLAN_ON);
+    gp_answer_flag(answer, "impossible", plan->outcome == GP_PLAN_IMPOSSIBLE);
     gp_answer_flag(answer, "switched_off", component->mode == GP_MODE_OFF);
-    gp_answer_flag(answer, "warn", decision->plan.warn);
-    gp_answer_text(answer, "reason", decision->plan.reason);
-    gp_answer_text(answer, "architectures",
-                   gp_archs_text(context, &decision->plan.archs, GP_AS_CMAKE));
-    gp_answer_text(answer, "include_folder", decision->include_folder);
-    gp_answer_list(answer, "libraries", &decision->library_files);
-    gp_answer_text(answer, "compiler", compiles ? toolkit->compiler : NULL);
-    if (!compiles)
-        return;
-    gp_answer_text(answer, "compiler_origin", toolkit->origin);
-    gp_answer_text(answer, "toolkit", gp_toolkit_label(context, toolkit));
-    gp_answer_text(answer, "toolkit_major",
-                   gp_format(context, "%" PRId64, toolkit->version / 1000));
-    gp_answer_text(answer, "runtime_static", runtime_library(context, build, "cudart_static"));
-    gp_answer_text(answer, "runtime_shared", runtime_library(context, build, "cudart"));
-    gp_answer_text(answer, "compiler_arguments", toolkit->arguments);
-    /* Unless the compiler is nvcc alone, CMake may fail with it, or search for another toolkit. */
-    bool unusual = toolkit->clang || toolkit->arguments;
-    gp_answer_flag(answer, "rehearse", unusual);
-    gp_answer_text(answer, "toolkit_root",
-                   unusual && toolkit->stated_roots.count ? toolkit->stated_roots.items[0] : NULL);
+    gp_answer_flag(answer, "warn", plan->warn);
+    gp_answer_text(answer, "reason", plan->reason);
+    gp_answer_text(answer, "architectures", gp_archs_text(context, &plan->archs, GP_AS_CMAKE));
+    gp_answer_text(answer, "gpus", gp_archs_text(context, &plan->gpus, GP_AS_CMAKE));
+    const gp_recipe *recipe = &decision->recipe;
+    gp_answer_text(answer, "toolkit_version", recipe->toolkit_version);
+    gp_answer_text(answer, "compiler", recipe->compiler);
+    gp_answer_list(answer, "include_folders", &recipe->include_folders);
+    gp_answer_text(answer, "recipe", recipe_as_options(context, decision));
+    gp_strings names = {0};
+    for (size_t i = 0; recipe->toolkit_version && i < decision->libraries.count; i++) {
+        gp_strings_add_new(context, &names, decision->libraries.items[i].name);
+        answer_library(answer, &decision->libraries.items[i]);
+    }
+    gp_answer_list(answer, "libraries", &names);
+    gp_answer_flag(answer, "uses_toolkit", recipe->toolkit_version != NULL);
+    if (recipe->toolkit_version)
+        answer_toolkit(answer, build, decision);
 }
 
-void gp_answer_values(gp_text *answer, const gp_report *report) {
+/* What CMake would put in CMAKE_CUDA_ARCHITECTURES_NATIVE. If nobody has looked at this machine,
+ * any text will do: CMake only checks that there is some, and has nvcc look. */
+static const char *native_architectures(gp_context *context, const gp_target *target,
+                                        const gp_report *report) {
+    gp_archs gpus = {0};
+    for (size_t i = 0; i < report->devices.count; i++) {
+        const gp_device *device = &report->devices.items[i];
+        if (device->usable && device->capability != GP_UNKNOWN)
+            gp_archs_add(context, &gpus, (gp_arch){device->capability, '\0', true, false});
+    }
+    return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus, GP_AS_CMAKE)
+                                             : "native";
+}
+
+void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report) {
     gp_context *context = answer->context;
     gp_values values = gp_values_of_report(context, report);
-    gp_text commands = gp_text_new(context);
+    gp_strings keys = {0};
+    size_t start = answer->length;
     for (size_t i = 0; i < values.count; i++) {
-        gp_text_format(&commands, "  set(GPUPROBE_%s ",
-                       gp_identifier(context, values.items[i].key, true));
-        gp_escape_cmake(&commands, values.items[i].text);
-        gp_text_add(&commands, " PARENT_SCOPE)\n");
+        gp_strings_add(context, &keys, gp_identifier(context, values.items[i].key, true));
+        gp_answer_text(answer, gp_format(context, "value_%s", keys.items[i]), values.items[i].text);
     }
-    /* Most commands find them set by the one before. */
-    const char *digest = gp_digest(context, commands.data);
-    gp_text_format(answer,
-                   "if(NOT _gpuprobe_values STREQUAL \"%s\")\n"
-                   "  set(_gpuprobe_values %s PARENT_SCOPE)\n%sendif()\n",
-                   digest, digest, commands.data);
+    gp_answer_text(answer, "values_digest", gp_digest(context, answer->data + start));
+    gp_answer_list(answer, "values", &keys);
     gp_answer_text(answer, "verdict", gp_report_explain(context, report));
     gp_answer_flag(answer, "unusable",
                    report->failed_to_look ||
                        (report->status != GP_USABLE && report->status != GP_NOT_PROBED));
     gp_answer_flag(answer, "advice", report->status == GP_USABLE && report->fix);
+    gp_answer_flag(answer, "native", gp_target_is_this_machine(target));
+    gp_answer_text(answer, "native_architectures", native_architectures(context, target, report));
 }

@@ -2,6 +2,7 @@
 
 #include "os/paths.h"
 #include "output/pc_location.h"
+#include "output/recipe.h"
 #include "output/template.h"
 
 #include <errno.h>
@@ -43,23 +44,30 @@ static gp_template_loop loop_over_devices(gp_context *context, const gp_devices 
     return loop;
 }
 
-static gp_values values_of_decision(gp_context *context, const gp_decision *decision) {
+static bool is_for_building_here(const gp_generation *generation) {
+    return !generation->prefix && !generation->header_folder;
+}
+
+static gp_values values_of_decision(gp_context *context, const gp_decision *decision, bool here) {
     const gp_archs *archs = &decision->plan.archs;
     gp_values values = {0};
     gp_values_add(context, &values, "COMPONENT", decision->name);
     gp_values_add_number(context, &values, "HAVE", decision->plan.outcome == GP_PLAN_ON);
     gp_values_add(context, &values, "ARCHITECTURES", gp_archs_text(context, archs, GP_AS_CMAKE));
-    gp_values_add(context, &values, "NVCC_FLAGS", gp_archs_text(context, archs, GP_AS_NVCC));
+    gp_values_add(context, &values, "NVCC_FLAGS",
+                  here ? gp_recipe_nvcc_flags(context, decision)
+                       : gp_archs_text(context, archs, GP_AS_NVCC));
     return values;
 }
 
-static gp_template_loop loop_over_components(gp_context *context, const gp_decisions *decisions) {
+static gp_template_loop loop_over_components(gp_context *context, const gp_decisions *decisions,
+                                             bool here) {
     gp_decision example = {.name = ""};
     gp_template_loop loop = {"@EACH_COMPONENT@",
                              gp_allocate(context, decisions->count, sizeof(gp_values)),
-                             decisions->count, values_of_decision(context, &example)};
+                             decisions->count, values_of_decision(context, &example, here)};
     for (size_t i = 0; i < decisions->count; i++)
-        loop.items[i] = values_of_decision(context, &decisions->items[i]);
+        loop.items[i] = values_of_decision(context, &decisions->items[i], here);
     return loop;
 }
 
@@ -79,9 +87,10 @@ static gp_template_scope scope_of_generation(gp_context *context, const gp_gener
                                              const gp_report *report,
                                              const gp_decisions *decisions) {
     gp_values values = gp_values_of_report(context, report);
-    gp_template_scope scope = {.loops = {loop_over_components(context, decisions),
-                                         loop_over_values(context, &values),
-                                         loop_over_devices(context, &report->devices)}};
+    gp_template_scope scope = {
+        .loops = {loop_over_components(context, decisions, is_for_building_here(generation)),
+                  loop_over_values(context, &values),
+                  loop_over_devices(context, &report->devices)}};
     gp_values_add(context, &scope.shared, "GPUPROBE_PROJECT", generation->name);
     gp_values_add(context, &scope.shared, "GPUPROBE_PROJECT_VERSION",
                   gp_or(generation->version, "0"));
@@ -171,15 +180,56 @@ static void check_overwrites(gp_context *context, const gp_files *files, gp_stri
 static void remove_stale_components(gp_context *context, const gp_generation *generation,
                                     const gp_files *current, const char *our_first_line) {
     gp_strings names = gp_folder_list(context, generation->output_folder);
-    const char *start = gp_format(context, "%s-with-", generation->name);
+    const char *with = gp_format(context, "%s-with-", generation->name);
+    const char *build = gp_format(context, "%s-build-", generation->name);
     for (size_t i = 0; i < names.count; i++) {
-        if (!gp_starts_with(names.items[i], start) || !gp_ends_with(names.items[i], ".pc"))
+        if ((!gp_starts_with(names.items[i], with) && !gp_starts_with(names.items[i], build)) ||
+            !gp_ends_with(names.items[i], ".pc"))
             continue;
         const char *path = gp_path_join(context, generation->output_folder, names.items[i]);
         char text[256];
         if (!is_among_files(current, path) && gp_file_read_start(path, text, sizeof text) > 0 &&
             gp_starts_with(text, our_first_line) && !gp_file_remove(path) && errno != ENOENT)
             gp_fail(context, "cannot remove %s: %s", path, strerror(errno));
+    }
+}
+
+static void add_package_file(gp_context *context, gp_files *files, gp_template_scope scope,
+                             const gp_generation *generation) {
+    add_built_in_file(
+        context, files, &scope, "gpu.cmake.in",
+        gp_format(context, "%s/%s-gpu.cmake", generation->cmake_folder, generation->name));
+    if (!generation->exports.count)
+        return;
+    gp_text others = gp_text_new(context);
+    for (size_t i = 0; i < generation->exports.count; i++) {
+        if (!gp_starts_with(generation->exports.items[i], "CUDA::")) {
+            gp_text_join(&others, " ", "");
+            gp_escape_cmake(&others, generation->exports.items[i]);
+        }
+    }
+    scope.own = (gp_values){0};
+    gp_values_add(context, &scope.own, "OTHER_LIBRARIES", others.data);
+    gp_text source = gp_template_built_in(context, "exports.cmake.in");
+    gp_text_add(&files->items[files->count - 1].content,
+                gp_template_fill(&source, "exports.cmake.in", &scope).data);
+}
+
+static void add_component_files(gp_context *context, gp_files *files, gp_template_scope scope,
+                                const gp_generation *generation, const gp_decisions *decisions) {
+    const char *start = gp_path_join(context, generation->output_folder, generation->name);
+    for (size_t i = 0; i < decisions->count; i++) {
+        const gp_decision *decision = &decisions->items[i];
+        if (decision->plan.outcome != GP_PLAN_ON)
+            continue;
+        scope.own = scope.loops[0].items[i];
+        add_built_in_file(context, files, &scope, "with.pc.in",
+                          gp_format(context, "%s-with-%s.pc", start, decision->name));
+        if (!decision->recipe.toolkit_version || !is_for_building_here(generation))
+            continue;
+        scope.own = gp_recipe_values(context, decision);
+        add_built_in_file(context, files, &scope, "build.pc.in",
+                          gp_format(context, "%s-build-%s.pc", start, decision->name));
     }
 }
 
@@ -197,15 +247,8 @@ gp_files gp_generate(gp_context *context, const gp_generation *generation, const
         context, &files, &scope, "gpu.h.in",
         gp_format(context, "%s/%s_gpu.h", header_folder, gp_identifier(context, name, false)));
     if (generation->cmake_folder)
-        add_built_in_file(context, &files, &scope, "gpu.cmake.in",
-                          gp_format(context, "%s/%s-gpu.cmake", generation->cmake_folder, name));
-    for (size_t i = 0; i < decisions->count; i++) {
-        const char *file = gp_format(context, "%s-with-%s.pc", name, decisions->items[i].name);
-        scope.own = scope.loops[0].items[i];
-        if (decisions->items[i].plan.outcome == GP_PLAN_ON)
-            add_built_in_file(context, &files, &scope, "with.pc.in",
-                              gp_path_join(context, folder, file));
-    }
+        add_package_file(context, &files, scope, generation);
+    add_component_files(context, &files, scope, generation, decisions);
     scope.own = (gp_values){0};
     gp_strings inputs = {0};
     for (size_t i = 0; i < generation->templates.count; i++) {

@@ -62,12 +62,16 @@ void gp_archs_resolve_conflicts(gp_archs *list) {
     list->count = kept;
 }
 
+bool gp_arch_stands_alone(int64_t number) {
+    return gp_capability_is_tegra(number) || number == 88; /* nvlink takes 88 only for 88. */
+}
+
 bool gp_machine_code_runs(const gp_arch *arch, int64_t capability) {
     if (arch->number == capability)
         return true;
     /* NVIDIA promises nothing across minor versions where either side is a Tegra. */
     return arch->suffix != 'a' && arch->number / 10 == capability / 10 &&
-           arch->number < capability && !gp_capability_is_tegra(arch->number) &&
+           arch->number < capability && !gp_arch_stands_alone(arch->number) &&
            !gp_capability_is_tegra(capability);
 }
 

@@ -35,7 +35,11 @@ GP_INTERNAL gp_archs gp_archs_parse(gp_context *context, const char *list);
 GP_INTERNAL const char *gp_arch_name(gp_context *context, const gp_arch *arch); /* "90a" */
 GP_INTERNAL const char *gp_archs_text(gp_context *context, const gp_archs *list,
                                       gp_arch_format format);
+/* The nearest list that PyTorch accepts: it knows neither 8.8 nor the f forms. */
+GP_INTERNAL gp_archs gp_archs_for_torch(gp_context *context, const gp_archs *list);
 
+/* Whether its code is never chosen for a GPU of another capability. */
+GP_INTERNAL bool gp_arch_stands_alone(int64_t number);
 /* Whether code for the architecture, if there is any of that kind, runs on such a GPU. */
 GP_INTERNAL bool gp_machine_code_runs(const gp_arch *arch, int64_t capability);
 GP_INTERNAL bool gp_ptx_runs(const gp_arch *arch, int64_t capability);

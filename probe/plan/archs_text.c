@@ -91,6 +91,17 @@ static void add_arch_text(gp_text *text, const gp_arch *arch, gp_arch_format for
     }
 }
 
+gp_archs gp_archs_for_torch(gp_context *context, const gp_archs *list) {
+    gp_archs accepted = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        gp_arch arch = list->items[i];
+        arch.number = arch.number == 88 ? 86 : arch.number;
+        arch.suffix = (char)(arch.suffix == 'f' ? '\0' : arch.suffix);
+        gp_archs_add(context, &accepted, arch);
+    }
+    return accepted;
+}
+
 const char *gp_archs_text(gp_context *context, const gp_archs *list, gp_arch_format format) {
     gp_text text = gp_text_new(context);
     for (size_t i = 0; i < list->count; i++)

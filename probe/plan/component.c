@@ -35,6 +35,19 @@ static void add_names(gp_context *context, gp_strings *list, const char *what, c
     gp_strings_extend(context, list, names);
 }
 
+static void add_preferred(gp_context *context, gp_archs *preferred, const char *value) {
+    gp_archs forms = gp_archs_parse(context, value);
+    for (size_t i = 0; i < forms.count; i++) {
+        const gp_arch *form = &forms.items[i];
+        if (!form->suffix ||
+            gp_archs_find(preferred, form->number, form->suffix == 'a' ? 'f' : 'a'))
+            gp_fail(context,
+                    "prefer takes one a or f form of each architecture, such as 120a, not '%s'",
+                    value);
+        gp_archs_add(context, preferred, *form);
+    }
+}
+
 static void apply_component_setting(gp_context *context, gp_component *component,
                                     const char *setting) {
     size_t key_length = strcspn(setting, "=");
@@ -58,6 +71,8 @@ static void apply_component_setting(gp_context *context, gp_component *component
     } else if (gp_equal(key, "architectures")) {
         gp_archs listed = gp_archs_parse(context, value);
         gp_archs_merge(context, &component->architectures, &listed);
+    } else if (gp_equal(key, "prefer")) {
+        add_preferred(context, &component->preferred, value);
     } else if (gp_equal(key, "libraries")) {
         add_names(context, &component->libraries, "library", value);
     } else if (gp_equal(key, "depends")) {
@@ -65,8 +80,8 @@ static void apply_component_setting(gp_context *context, gp_component *component
     } else if (!gp_needs_raise(context, &component->needs, key, value)) {
         gp_fail(context,
                 "'%s' is not a setting; use mode=, min-cc=, min-memory=, min-devices=, "
-                "min-driver=, min-toolkit=, architectures=, libraries=, depends=, vendor=, "
-                "driver-only or run-only",
+                "min-driver=, min-toolkit=, architectures=, prefer=, libraries=, depends=, "
+                "vendor=, driver-only or run-only",
                 setting);
     }
 }
@@ -74,8 +89,11 @@ static void apply_component_setting(gp_context *context, gp_component *component
 static void check_component(gp_context *context, const gp_component *component) {
     const gp_needs *needs = &component->needs;
     bool has_toolkit = component->kind == GP_USES_COMPILER || component->kind == GP_USES_HEADER;
-    if (component->kind != GP_USES_COMPILER && component->architectures.count)
+    if (component->kind != GP_USES_COMPILER &&
+        (component->architectures.count || component->preferred.count))
         gp_fail(context, "it compiles no kernels, so it cannot have architectures");
+    if (component->architectures.count && component->preferred.count)
+        gp_fail(context, "architectures and prefer exclude each other; list the forms to build");
     if (!has_toolkit && (component->min_toolkit || component->libraries.count))
         gp_fail(context, "it uses no toolkit, so it cannot have min-toolkit or libraries");
     if (component->kind == GP_USES_VENDOR &&

@@ -91,7 +91,7 @@ static bool serve_gpu(planning *work, const gp_report *machine, const gp_device 
     if (!gp_choose_for_gpu(work->component, work->toolkit, device->capability,
                            driver == GP_UNKNOWN || driver >= work->toolkit->version, &chosen)) {
         add_note(work, machine, why_no_code_runs(work, machine, device));
-        work->plan.toolkit_misfit = true;
+        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
         return false;
     }
     const char *releases =
@@ -103,7 +103,13 @@ static bool serve_gpu(planning *work, const gp_report *machine, const gp_device 
         work->plan.toolkit_misfit = true;
     }
     gp_archs_add(work->context, archs, chosen);
+    gp_archs_add(work->context, &work->plan.gpus, (gp_arch){device->capability, '\0', true, false});
     return true;
+}
+
+/* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
+static bool driver_is_too_old(int64_t driver, int64_t toolkit) {
+    return driver != GP_UNKNOWN && driver < (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000);
 }
 
 static bool knows_a_capability(const gp_report *machine) {
@@ -120,18 +126,17 @@ static void serve_machine(planning *work, const gp_report *machine) {
     gp_archs archs = {0};
     int64_t served = 0;
     if (machine->forced && !knows_a_capability(machine)) {
-        archs = gp_choose_portable(context, component, work->toolkit);
+        archs = gp_choose_portable(context, component, work->toolkit, work->target);
         gp_archs_merge(context, &work->plan.archs, &archs);
         add_note(work, machine, "usable was forced and no GPU is known, so the build is portable");
         return;
     }
-    if (machine->driver_version != GP_UNKNOWN &&
-        work->toolkit->version / 1000 > machine->driver_version / 1000) {
+    if (driver_is_too_old(machine->driver_version, work->toolkit->version)) {
         add_note(work, machine,
                  gp_format(context, "nothing that %s builds runs on a driver for CUDA %s",
                            gp_toolkit_label(context, work->toolkit),
                            gp_version_text(context, machine->driver_version)));
-        work->plan.toolkit_misfit = true;
+        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
         return;
     }
     for (size_t i = 0; i < machine->devices.count; i++) {
@@ -185,22 +190,47 @@ static gp_plan refuse_for_lack_of_archs(planning *work) {
     return conclude_plan(work, false, reason.data);
 }
 
+static void serve_list(planning *work) {
+    gp_strings changes = {0};
+    gp_archs listed =
+        gp_choose_listed(work->context, work->component, work->toolkit, work->target, &changes);
+    gp_archs_merge(work->context, &work->plan.archs, &listed);
+    gp_text note = gp_text_new(work->context);
+    for (size_t i = 0; i < changes.count; i++)
+        gp_text_join(&note, ", ", changes.items[i]);
+    if (note.length)
+        add_note(work, NULL, gp_format(work->context, "by its ARCHITECTURES, %s", note.data));
+}
+
+static void serve_portably(planning *work) {
+    gp_archs portable =
+        gp_choose_portable(work->context, work->component, work->toolkit, work->target);
+    gp_archs_merge(work->context, &work->plan.archs, &portable);
+}
+
+static void add_ptx_if_asked(planning *work) {
+    if (work->target->with_ptx)
+        gp_choose_forward_ptx(work->context, work->component, work->toolkit, &work->plan.archs);
+}
+
 static gp_plan plan_kernels_for_machines(planning *work) {
     const gp_reports *machines = &work->target->machines;
     for (size_t i = 0; i < machines->count; i++)
         if (!gp_component_misfit(work->context, work->component, &machines->items[i]))
             serve_machine(work, &machines->items[i]);
-    if (work->plan.archs.count) {
-        work->plan.warn = false;
+    work->plan.warn = work->plan.warn && !work->plan.archs.count;
+    add_ptx_if_asked(work);
+    serve_list(work);
+    if (work->plan.archs.count)
         return conclude_plan(work, true, for_archs(work));
-    }
     if (work->component->mode != GP_MODE_ON)
         return conclude_plan(work, false, "");
     serve_regardless(work, true);
     if (!work->plan.archs.count)
         serve_regardless(work, false);
+    add_ptx_if_asked(work);
     if (!work->plan.archs.count)
-        work->plan.archs = gp_choose_portable(work->context, work->component, work->toolkit);
+        serve_portably(work);
     if (!work->plan.archs.count)
         return refuse_for_lack_of_archs(work);
     work->plan.warn = true;
@@ -213,9 +243,10 @@ static gp_plan plan_kernels_without_machines(planning *work) {
     const gp_target *target = work->target;
     if (target->kind == GP_FOR_OWN_FLAGS)
         return conclude_plan(work, true, "for the architectures in the project's own flags");
-    work->plan.archs = target->kind == GP_FOR_LIST
-                           ? gp_choose_listed(work->context, work->component, work->toolkit, target)
-                           : gp_choose_portable(work->context, work->component, work->toolkit);
+    if (target->kind == GP_FOR_NATIVE_OR_PORTABLE)
+        serve_portably(work);
+    serve_list(work);
+    work->plan.toolkit_misfit = !work->plan.archs.count;
     if (!work->plan.archs.count)
         return refuse_for_lack_of_archs(work);
     work->plan.warn = false;
@@ -250,7 +281,8 @@ static bool some_machine_fits(planning *work) {
         const gp_report *machine = &machines->items[i];
         const char *shortfall = gp_component_misfit(work->context, work->component, machine);
         if (shortfall && !gp_report_saw_nvidia(machine) && !machine->forced &&
-            work->target->kind == GP_FOR_NATIVE && work->component->kind != GP_USES_GPU)
+            work->target->kind == GP_FOR_NATIVE && !gp_target_has_list(work->target) &&
+            work->component->kind != GP_USES_GPU)
             shortfall = gp_format(work->context, "%s. %s", shortfall, NO_GPU_ADVICE);
         if (shortfall)
             add_note(work, machine, shortfall);
@@ -292,6 +324,10 @@ gp_plan gp_plan_component(gp_context *context, const gp_component *component,
                            gp_status_name(target->machines.items[0].status)));
     }
     bool fits = !by_machines || some_machine_fits(&work);
+    if (!fits && gp_target_has_list(target)) { /* Of a union, the list remains. */
+        by_machines = false;
+        fits = true;
+    }
     if (!fits && component->mode == GP_MODE_AUTO)
         return conclude_plan(&work, false, "");
     if (component->kind != GP_USES_GPU) {

@@ -14,10 +14,12 @@ typedef enum {
 typedef struct {
     gp_outcome outcome;
     gp_archs archs;
+    gp_archs gpus; /* The capabilities of the GPUs that it was planned for. */
     const char *reason;
     bool warn;           /* The user would not expect this. */
     bool has_notes;      /* The reason says more than what is built. */
     bool toolkit_misfit; /* Another toolkit might do better. */
+    bool leaves_out_gpu; /* Because of the toolkit. */
 } gp_plan;
 
 /* The toolkit may be NULL, so that it is asked only when it matters. */

@@ -59,8 +59,8 @@ static const char *toolkit_on_path(gp_context *context) {
 /* Where CMake would point Clang: a toolkit that the user named, else the one Clang finds. */
 static const char *toolkit_for_clang(gp_context *context, gp_toolkit *clang,
                                      const gp_toolchain *toolchain) {
-    const char *named =
-        gp_or(toolchain->root, gp_or(gp_setting("CUDAToolkit_ROOT"), gp_setting("CUDA_PATH")));
+    gp_strings roots = gp_toolkit_named_roots(context, toolchain);
+    const char *named = roots.count ? roots.items[0] : gp_setting("CUDA_PATH");
     if (named)
         return named;
     const char *found = gp_labelled_value(
@@ -120,8 +120,8 @@ static const char *toolkit_memo_name(gp_context *context, const gp_toolkit *tool
     return gp_format(context, "toolkit-%s", gp_digest(context, gp_or(toolkit->compiler, "")));
 }
 
-bool gp_toolkit_recall(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
-                       const gp_memo *memo) {
+static bool recall_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
+                           const gp_memo *memo) {
     const char *kept = gp_memo_recall(context, memo, toolkit_memo_name(context, toolkit),
                                       gp_toolkit_fingerprint(context, toolkit, toolchain));
     if (!kept)
@@ -137,7 +137,7 @@ bool gp_toolkit_recall(gp_context *context, gp_toolkit *toolkit, const gp_toolch
 
 void gp_toolkit_ask(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
                     const gp_memo *memo) {
-    if (!toolkit->compiler || gp_toolkit_recall(context, toolkit, toolchain, memo))
+    if (!toolkit->compiler || recall_toolkit(context, toolkit, toolchain, memo))
         return;
     const char *fingerprint = gp_toolkit_fingerprint(context, toolkit, toolchain);
     const char *banner = ask_compiler(context, toolkit, NULL, "--version");

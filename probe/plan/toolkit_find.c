@@ -1,4 +1,4 @@
-/* Where the compiler, the header and the libraries are. Nothing is run. */
+/* Where the compiler and its files are. Nothing is run. */
 #include "plan/toolkit.h"
 
 #include "base/number.h"
@@ -27,12 +27,27 @@ static void add_toolkit_root(gp_context *context, toolkit_places *places, const 
                                    gp_path_join(context, gp_path_absolute(context, root), "bin")}));
 }
 
+gp_strings gp_toolkit_named_roots(gp_context *context, const gp_toolchain *toolchain) {
+    if (toolchain->root)
+        return gp_split(context, toolchain->root, ";");
+    return gp_split(context, gp_setting("CUDAToolkit_ROOT"), ";" GP_PATH_SEPARATOR);
+}
+
 /* The folders that may hold nvcc, in the order in which they are believed. */
 static toolkit_places list_toolkit_places(gp_context *context, const gp_settings *settings,
                                           const gp_toolchain *toolchain) {
     toolkit_places places = {0};
-    add_toolkit_root(context, &places, "CUDAToolkit_ROOT",
-                     gp_or(toolchain->root, gp_setting("CUDAToolkit_ROOT")));
+    gp_strings named = gp_toolkit_named_roots(context, toolchain);
+    for (size_t i = 0; i < named.count; i++)
+        add_toolkit_root(context, &places, "CUDAToolkit_ROOT", named.items[i]);
+    if (toolchain->earlier_compiler)
+        GP_APPEND(
+            context, &places,
+            ((toolkit_place){"the cache", gp_path_parent(context, toolchain->earlier_compiler)}));
+    /* A conda recipe's compilers are in a prefix of their own. */
+    add_toolkit_root(context, &places, "the conda environment",
+                     gp_setting("CONDA_BUILD") ? gp_setting("BUILD_PREFIX") : NULL);
+    add_toolkit_root(context, &places, "the conda environment", gp_setting("CONDA_PREFIX"));
     add_toolkit_root(context, &places, "CUDA_PATH", gp_setting("CUDA_PATH"));
     add_toolkit_root(context, &places, "CUDA_HOME", gp_setting("CUDA_HOME"));
     gp_strings path = gp_search_path(context, "PATH");
@@ -49,24 +64,18 @@ static const char *nvcc_in(gp_context *context, const char *folder) {
     return gp_find_program(context, (gp_strings){&folder, 1}, "nvcc");
 }
 
-static const char *program_named(gp_context *context, const char *name) {
-    if (gp_path_name(name) == name)
-        return gp_find_program(context, gp_search_path(context, "PATH"), name);
-    return gp_file_is_program(name) ? gp_path_absolute(context, name) : NULL;
-}
-
 static void add_root_of_program(gp_context *context, gp_strings *roots, const char *program) {
     gp_strings_add_new(context, roots, gp_path_parent(context, gp_path_parent(context, program)));
 }
 
 gp_toolkit gp_toolkit_at(gp_context *context, const char *compiler, const char *origin) {
-    gp_toolkit toolkit = {.compiler = program_named(context, compiler), .origin = origin};
+    gp_toolkit toolkit = {.compiler = gp_program_named(context, compiler), .origin = origin};
     toolkit.version = GP_UNKNOWN;
     /* CUDACXX may hold arguments after the program, whose own path may hold spaces. */
     for (const char *space = compiler; !toolkit.compiler && (space = strchr(space, ' ')); space++) {
         toolkit.compiler =
-            program_named(context, gp_copy(context, compiler, (size_t)(space - compiler)));
-        toolkit.arguments = space + 1;
+            gp_program_named(context, gp_copy(context, compiler, (size_t)(space - compiler)));
+        toolkit.arguments = space + strspn(space, " ");
     }
     if (!toolkit.compiler) {
         toolkit.problem =
@@ -81,11 +90,15 @@ gp_toolkit gp_toolkit_at(gp_context *context, const char *compiler, const char *
 
 gp_toolkit gp_toolkit_find(gp_context *context, const gp_settings *settings,
                            const gp_toolchain *toolchain) {
-    if (toolchain->compiler)
-        return gp_toolkit_at(context, toolchain->compiler,
-                             !toolchain->from_cmake ? "--nvcc" : "CMAKE_CUDA_COMPILER");
-    if (gp_setting("CUDACXX"))
-        return gp_toolkit_at(context, gp_setting("CUDACXX"), "CUDACXX");
+    const char *command = gp_or(toolchain->compiler, gp_setting("CUDACXX"));
+    if (command) {
+        const char *option = toolchain->from_cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
+        gp_toolkit named =
+            gp_toolkit_at(context, command, toolchain->compiler ? option : "CUDACXX");
+        named.is_named = true;
+        return named;
+    }
+    size_t named_roots = gp_toolkit_named_roots(context, toolchain).count;
     toolkit_places places = list_toolkit_places(context, settings, toolchain);
     gp_toolkit none = {.version = GP_UNKNOWN};
     for (size_t i = 0; i < places.count; i++) {
@@ -94,13 +107,15 @@ gp_toolkit gp_toolkit_find(gp_context *context, const gp_settings *settings,
         if (nvcc) {
             gp_toolkit found = gp_toolkit_at(context, nvcc, place->origin);
             gp_strings_extend(context, &found.roots, none.roots);
+            found.is_named = i < named_roots;
             return found;
         }
         /* A toolkit with headers and no compiler still serves a driver-only component. */
         if (!gp_equal(place->origin, "PATH"))
             gp_strings_add(context, &none.roots, gp_path_parent(context, place->folder));
-        if (i == 0 && toolchain->root && !toolchain->from_cmake) {
+        if (i + 1 == named_roots && toolchain->root && !toolchain->from_cmake) {
             none.problem = gp_format(context, "--toolkit-root: %s has no nvcc", place->folder);
+            none.is_named = true;
             return none;
         }
     }
@@ -110,18 +125,35 @@ gp_toolkit gp_toolkit_find(gp_context *context, const gp_settings *settings,
     return none;
 }
 
+/* The folders in each parent whose names start so, newest first. */
+static gp_strings folders_in(gp_context *context, gp_strings parents, const char *start) {
+    gp_strings folders = {0};
+    for (size_t p = 0; p < parents.count; p++) {
+        gp_strings names = gp_folder_list(context, parents.items[p]);
+        gp_strings_sort_newest_first(&names);
+        for (size_t i = 0; i < names.count; i++)
+            if (gp_starts_with(names.items[i], start))
+                gp_strings_add(context, &folders,
+                               gp_path_join(context, parents.items[p], names.items[i]));
+    }
+    return folders;
+}
+
 gp_strings gp_toolkits_installed(gp_context *context, const gp_settings *settings,
                                  const gp_toolchain *toolchain) {
-    static const char *const parents[] = {"/usr/local", "/opt"};
+    const char *parents[] = {gp_system_path(context, settings, "/usr/local"),
+                             gp_system_path(context, settings, "/opt")};
+    gp_strings roots = folders_in(context, (gp_strings){parents, GP_COUNT(parents)}, "cuda-");
+    /* The HPC SDK has <system>/<release>/cuda/<version>. */
+    static const char *const sdk_steps[] = {"Linux_", "", "cuda", "1"};
+    const char *sdk = gp_system_path(context, settings, "/opt/nvidia/hpc_sdk");
+    gp_strings in_sdk = {&sdk, 1};
+    for (size_t i = 0; i < GP_COUNT(sdk_steps); i++)
+        in_sdk = folders_in(context, in_sdk, sdk_steps[i]);
+    gp_strings_extend(context, &roots, in_sdk);
     toolkit_places places = list_toolkit_places(context, settings, toolchain);
-    for (size_t p = 0; p < GP_COUNT(parents); p++) {
-        const char *parent = gp_system_path(context, settings, parents[p]);
-        gp_strings names = gp_folder_list_sorted(context, parent);
-        for (size_t i = names.count; i-- > 0;)
-            if (gp_starts_with(names.items[i], "cuda-"))
-                add_toolkit_root(context, &places, "",
-                                 gp_path_join(context, parent, names.items[i]));
-    }
+    for (size_t i = 0; i < roots.count; i++)
+        add_toolkit_root(context, &places, "", roots.items[i]);
     gp_strings compilers = {0}, files = {0};
     for (size_t i = 0; i < places.count; i++) {
         const char *nvcc = nvcc_in(context, places.items[i].folder);
@@ -135,13 +167,10 @@ gp_strings gp_toolkits_installed(gp_context *context, const gp_settings *setting
 }
 
 /* Each root, and the per-processor trees below it, which come first in a cross build. */
-static gp_strings list_toolkit_trees(gp_context *context, const gp_toolkit *toolkit,
-                                     const gp_toolchain *toolchain) {
+gp_strings gp_toolkit_trees_below(gp_context *context, gp_strings roots,
+                                  const gp_toolchain *toolchain) {
     const char *processor = toolchain->processor;
-    gp_strings roots = {0}, trees = {0};
-    gp_strings_extend(context, &roots, toolkit->stated_roots);
-    if (!toolkit->clang) /* Its own path has nothing to do with a toolkit. */
-        gp_strings_extend(context, &roots, toolkit->roots);
+    gp_strings trees = {0};
     for (size_t r = 0; r < roots.count; r++) {
         const char *root = roots.items[r], *targets = gp_path_join(context, root, "targets");
         gp_strings names = gp_folder_list_sorted(context, targets);
@@ -160,9 +189,18 @@ static gp_strings list_toolkit_trees(gp_context *context, const gp_toolkit *tool
     return trees;
 }
 
+gp_strings gp_toolkit_trees(gp_context *context, const gp_toolkit *toolkit,
+                            const gp_toolchain *toolchain) {
+    gp_strings roots = {0};
+    gp_strings_extend(context, &roots, toolkit->stated_roots);
+    if (!toolkit->clang) /* Its own path has nothing to do with a toolkit. */
+        gp_strings_extend(context, &roots, toolkit->roots);
+    return gp_toolkit_trees_below(context, roots, toolchain);
+}
+
 const char *gp_toolkit_header(gp_context *context, const gp_toolkit *toolkit,
                               const gp_toolchain *toolchain, int64_t *version) {
-    gp_strings trees = list_toolkit_trees(context, toolkit, toolchain);
+    gp_strings trees = gp_toolkit_trees(context, toolkit, toolchain);
     for (size_t i = 0; i < trees.count; i++) {
         const char *folder = gp_path_join(context, trees.items[i], "include");
         gp_text header;
@@ -176,53 +214,12 @@ const char *gp_toolkit_header(gp_context *context, const gp_toolkit *toolkit,
     return NULL;
 }
 
-typedef struct {
-    const char *start, *end;
-} library_pattern;
-
-/* The best tree wins whatever its layout, so that no toolkit lends another its libraries. */
-static const char *library_in(gp_context *context, const gp_strings *trees, const char *name,
-                              const library_pattern *patterns, size_t count) {
-    for (size_t t = 0; t < trees->count; t++) {
-        for (size_t p = 0; p < count; p++) {
-            const char *file = gp_format(context, "%s/%s%s%s", trees->items[t], patterns[p].start,
-                                         name, patterns[p].end);
-            if (gp_exists(file))
-                return file;
-        }
-    }
-    return NULL;
-}
-
-const char *gp_toolkit_library(gp_context *context, const gp_toolkit *toolkit,
-                               const gp_toolchain *toolchain, const char *name) {
-    static const library_pattern libraries[] = {
-        {"lib64/lib", ".so"},
-        {"lib/lib", ".so"},
-        {"lib/x86_64-linux-gnu/lib", ".so"},
-        {"lib/aarch64-linux-gnu/lib", ".so"},
-        {"lib64/lib", ".a"},
-        {"lib/lib", ".a"},
-        {"lib/x86_64-linux-gnu/lib", ".a"},
-        {"lib/aarch64-linux-gnu/lib", ".a"},
-        {"lib/x64/", ".lib"},
-    };
-    static const library_pattern stubs[] = {
-        {"lib64/stubs/lib", ".so"},
-        {"lib/stubs/lib", ".so"},
-        {"lib/x86_64-linux-gnu/stubs/lib", ".so"},
-    };
-    gp_strings trees = list_toolkit_trees(context, toolkit, toolchain);
-    const char *file = library_in(context, &trees, name, libraries, GP_COUNT(libraries));
-    return file ? file : library_in(context, &trees, name, stubs, GP_COUNT(stubs));
-}
-
 const char *gp_toolkit_fingerprint(gp_context *context, const gp_toolkit *toolkit,
                                    const gp_toolchain *toolchain) {
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
                                             "NVCC_CCBIN"};
     gp_text print = gp_text_new(context);
-    const char *host = program_named(context, gp_or(toolchain->host_compiler, "gcc"));
+    const char *host = gp_program_named(context, gp_or(toolchain->host_compiler, "gcc"));
     gp_record_write(&print, "compiler", gp_file_stamp(context, gp_or(toolkit->compiler, "")));
     gp_record_write(&print, "wrapped", gp_file_stamp(context, gp_or(toolkit->wrapped, "")));
     gp_record_write(&print, "arguments", gp_or(toolkit->arguments, ""));

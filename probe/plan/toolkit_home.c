@@ -51,3 +51,33 @@ void gp_toolkit_ask_home(gp_context *context, gp_toolkit *toolkit) {
     add_roots_of_flags(context, &roots, gp_labelled_value(context, settings, "#$ LIBRARIES="));
     toolkit->stated_roots = roots;
 }
+
+const char *gp_toolkit_identity(gp_context *context, const gp_toolkit *toolkit) {
+    const char *file = gp_or(toolkit->wrapped, gp_or(toolkit->compiler, ""));
+    return gp_or(gp_path_resolve(context, file), file);
+}
+
+const char *gp_toolkit_root_for_cmake(const gp_toolkit *toolkit) {
+    bool is_nvcc_alone = !toolkit->clang && !toolkit->arguments;
+    return is_nvcc_alone || !toolkit->stated_roots.count ? NULL : toolkit->stated_roots.items[0];
+}
+
+const char *gp_toolkits_at_odds(gp_context *context, const gp_toolchain *toolchain,
+                                const gp_memo *memo) {
+    const char *home = gp_setting("CUDA_HOME");
+    if (!home)
+        return NULL;
+    const char *nvcc = gp_path_join(context, home, "bin/nvcc" GP_PROGRAM_SUFFIX);
+    gp_toolkit both[] = {gp_toolkit_at(context, nvcc, "CUDA_HOME"),
+                         gp_toolkit_at(context, "nvcc", "PATH")};
+    for (size_t i = 0; i < GP_COUNT(both); i++) {
+        if (!both[i].compiler)
+            return NULL;
+        if (!gp_toolkit_is_plain(context, &both[i], toolchain)) /* It may wrap the other. */
+            gp_toolkit_ask(context, &both[i], toolchain, memo);
+    }
+    if (gp_equal(gp_toolkit_identity(context, &both[0]), gp_toolkit_identity(context, &both[1])))
+        return NULL;
+    return gp_format(context, "CUDA_HOME and PATH name different toolkits: %s and %s",
+                     both[0].compiler, both[1].compiler);
+}

@@ -3,6 +3,8 @@
 
 BENCHMARK=$SOURCE/tests/benchmark
 SLOW_RUNS=${RUNS:-7}
+# shellcheck source=tests/benchmark/scheduling_rows.sh
+. "$BENCHMARK/scheduling_rows.sh"
 
 # row WORK PEER 'EXIT CODES' RUNS SCRATCH-FOLDER COMMAND... -- PEER-COMMAND...
 row() {
@@ -51,6 +53,16 @@ row_gpu_configure() {
     first_configure 'first configure with a GPU' "CMake's way" installed1 cmakes_way "$SLOW_RUNS"
     write_project fixed "$(sed -n '4,$ { s/native/90-real/; p; }' cmakes_way/CMakeLists.txt)"
     first_configure 'the same' 'that with 90-real for native' installed1 fixed "$SLOW_RUNS"
+    write_project enabled 'set(CMAKE_CUDA_ARCHITECTURES 90-real)
+enable_language(CUDA)
+set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES 90-real)
+target_sources(demo PRIVATE kernel.cu)'
+    write_project with_kernel "find_package(GpuProbe REQUIRED)
+$(with_components 1)
+gpuprobe_target_component(demo c1 SOURCES kernel.cu)"
+    echo '__global__ void kernel() {}' | tee enabled/kernel.cu >with_kernel/kernel.cu
+    first_configure 'the same, with a kernel in the program' 'enable_language alone, with 90-real' \
+        with_kernel enabled $((SLOW_RUNS * 3))
 }
 
 reconfigure() {
@@ -130,7 +142,7 @@ enable_language(CUDA)'
         write_project installed$count "find_package(GpuProbe REQUIRED)
 $(with_components $count)"
     done
-    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library scale
+    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library scale ctest
     printf '| work | peer | GpuProbe, ms | peer, ms | ratio |\n|---|---|--:|--:|---|\n'
     for wanted_row; do
         machine

@@ -128,7 +128,7 @@ gpuprobe_generate()' | kernel_project
     succeeds readelf -d "$BUILD/demo"
     said libcuda.so.1 libcudart.so
     did_not_say stubs
-    ! grep -r stubs "$BUILD/gpuprobe-generated" || fail 'a generated file names the stubs'
+    ! grep -r --exclude='*-build-*' stubs "$BUILD/gpuprobe-generated" || fail 'a generated file names the stubs'
 }
 
 test_the_runtime_that_the_flags_choose() {
@@ -166,7 +166,7 @@ test_cuda_12_for_an_old_gpu() {
     unset CUDACXX
     echo 'gpuprobe_component(cuda)' | kernel_project
     CUDA_HOME=$TEST_TOOLS/cuda12 configure
-    said "CUDA 12.4 ($TEST_TOOLS/cuda12/bin/nvcc)" 'identification is NVIDIA 12.4'
+    said "CUDA 12.4 ($TEST_TOOLS/cuda12/bin/nvcc), from CUDA_HOME"
     variable_is CMAKE_CUDA_ARCHITECTURES '70-real;90-virtual'
     build
     succeeds "$BUILD/demo"
@@ -196,7 +196,7 @@ gpuprobe_component(newer MIN_CC 8.0)' | kernel_project
 
     export PATH="$WORK/cuda/bin:$PATH"
     configure -DCMAKE_CUDA_COMPILER=clang++-19 "$@"
-    said 'identification is Clang'
+    holds "$BUILD"/CMakeFiles/*/CMakeCUDACompiler.cmake 'COMPILER_ID "Clang"'
     build
     compiled_for kernel.cu 'sm_75 sm_90'
     compiled_for newer.cu sm_90

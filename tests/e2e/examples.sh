@@ -38,8 +38,8 @@ hopper: 90a-real'
     machine 'host RTX5090 A10G'
     succeeds ctest --test-dir "$BUILD" -R hopper -V
     said 'hopper (Skipped)' 'its code is for 90a-real'
-    succeeds ctest --test-dir "$BUILD" -R ampere -N -V
-    said '--pinned=1'
+    succeeds ctest --test-dir "$BUILD" -R ampere --show-only=json-v1
+    said gpuprobe_cc86
     machine 'host H100 cuda=11080'
     succeeds ctest --test-dir "$BUILD" -V
     said 'cuda (Skipped)' 'needs a driver for CUDA'

@@ -239,3 +239,24 @@ gpuprobe_component(b)' | project
     succeeds env CONDA_BUILD=1 gpuprobe generate --name demo --output-dir out.d
     said 'CONDA_BUILD is set'
 }
+
+test_a_program_of_another_release() {
+    echo 'gpuprobe_detect()' | project
+    printf '#!/bin/sh\necho "gpuprobe: unknown option '\''--protocol=2'\''" >&2\nexit 2\n' >older
+    chmod +x older
+    configure_fails "-DGPUPROBE_EXECUTABLE=$WORK/older"
+    said 'of another release'
+    exits 2 gpuprobe cmake --answer=answer.cmake --protocol=1
+    said 'of another release'
+    absent answer.cmake
+}
+
+test_the_version_is_set_in_every_way() {
+    for way in 'find_package(GpuProbe REQUIRED)' "add_subdirectory([[$SOURCE]] gpuprobe)" \
+        "include([[$SOURCE/cmake/GpuProbe.cmake]])"; do
+        rm -rf "$BUILD"
+        : | project NONE "$way"
+        configure
+        same "gpuprobe $(variable GpuProbe_VERSION)" "$(gpuprobe --version)" "$way"
+    done
+}

@@ -58,7 +58,7 @@ test_targets_without_hardware() {
     machine 'host T4'
     toolkit 13.0
     archs_are '75-real;80-real;90-real;100-real;110-real;120' --build-for portable
-    archs_are '87-real;88-real;90-real;100-real;110-real;120' --build-for Portable --min-cc 8.7 --min-devices 9
+    archs_are '87-real;88-real;89-real;90-real;100-real;110-real;120' --build-for Portable --min-cc 8.7 --min-devices 9
     archs_are '90;100-real' --build-for '75 90 10.0' --min-cc 8.0
     exits 1 gpuprobe archs --nvcc "$NVCC" --build-for none
     exits 1 gpuprobe archs --nvcc "$NVCC" --build-for 75 --min-cc 8.0
@@ -215,4 +215,72 @@ test_cache_dir_keeps_answers_and_no_failure() {
     decides 90-real mode=auto --cache-dir cache
     decides 90-real mode=auto --cache-dir cache
     same "$(grep -c trial.cu "$WORK/cuda-12.4/calls") $(driver_calls cuInit)" '2 1'
+}
+
+test_unions_and_ptx() {
+    toolkit 13.0
+    machine 'host T4 RTX4090'
+    archs_are '75-real;89' --build-for native+PTX
+    archs_are '75-real;89-real;90-virtual' --build-for 'native;90-virtual'
+    archs_are '75-real;80-real;89-real;90-real;100-real;110-real;120' --build-for 'portable 8.9'
+    gpuprobe --json >node
+    machine
+    archs_are '75-real;89-real;120' --build-for 'node;120'
+    archs_are 90-virtual --build-for 'native;90-virtual'
+    for nonsense in 'none;80' 'native;none' 'node;native'; do
+        exits 2 gpuprobe archs --nvcc "$NVCC" --build-for "$nonsense"
+    done
+}
+
+test_preferred_forms() {
+    toolkit 12.9
+    machine 'host T4 RTX5090'
+    decides '75-real;120a-real' 'prefer=120a 121a'
+    decides '75-real;103-virtual;120a-real' 'prefer=120a 121a' --build-for native+PTX
+    decides '90;120a;121f-real' 'prefer=120a 121a' --build-for '90;120;121f-real'
+    decides '100-real;103-virtual;120a' 'min-cc=10.0,prefer=120a 121a' --build-for portable
+    toolkit 12.4
+    decides '75-real;90-virtual' 'prefer=120a'
+    machine 'host FUTURE'
+    toolkit 13.0
+    decides 103-virtual 'prefer=120a 121a'
+    for wrong in prefer=120 'prefer=120a 120f' prefer=90a,architectures=90a; do
+        exits 2 gpuprobe generate --name demo --output-dir out.d --component "c,$wrong"
+        said prefer
+    done
+}
+
+test_own_architectures_keep_what_was_listed() {
+    toolkit 12.9
+    decides '75-virtual;80-real;90a' 'architectures=75 80 90a' --build-for '75-virtual;80-real;90a'
+    did_not_say ARCHITECTURES
+    decides 80-virtual 'architectures=80' --build-for '75;86-virtual'
+    said '75 is left out, 86-virtual becomes 80-virtual'
+}
+
+test_particular_architectures() {
+    toolkit 13.4
+    archs_are 107a-real --build-for 10.7a
+    toolkit 13.0
+    exits 2 gpuprobe archs --nvcc "$NVCC" --build-for 107
+    said 'CUDA 13.4 or later'
+    exits 2 gpuprobe archs --nvcc "$NVCC" --build-for '90;101'
+    said "Thor's 101 is 110"
+    decides off architectures=88-real --build-for 89
+    toolkit 12.4
+    decides '70-real;72-real;80-real;87-real;90' min-cc=7.0 --build-for portable --cross aarch64
+    toolkit 10.2
+    machine 'host K80 cuda=10010'
+    exits 1 gpuprobe archs --nvcc "$NVCC"
+    said 'driver for CUDA 10.1'
+}
+
+test_what_pytorch_accepts() {
+    toolkit 13.0
+    archs_are '8.6;9.0a;10.0+PTX' --format torch --build-for '88-real;90a-real;100f'
+    said 'PyTorch does not accept'
+    export TORCH_CUDA_ARCH_LIST='8.0 8.6+PTX' CUDAARCHS=90
+    archs_are '8.0;8.6+PTX' --format torch
+    archs_are 90
+    archs_are 7.5 --format torch --build-for 7.5
 }

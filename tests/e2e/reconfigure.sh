@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # Some dollars are for an inner shell.
 # Never stale, never twice. Driver-only components keep these quick.
 
 three_components() {
@@ -17,23 +17,22 @@ gpuprobe_component(cuda DRIVER_ONLY)
 gpuprobe_generate()'
 }
 
-test_one_process_and_no_driver() {
+test_no_driver_and_no_rewrite() {
     machine 'host T4 H100'
     three_components
-    printf '#!/bin/sh\necho run >>%s/runs\nexec %s/bin/gpuprobe "$@"\n' "$WORK" "$PREFIX" >counting
-    chmod +x counting
-    configure "-DGPUPROBE_EXECUTABLE=$WORK/counting"
+    configure
     header=$BUILD/gpuprobe-generated/demo/demo_gpu.h
     before=$(ls -i "$header")
-    : >runs
     configure
-    same "$(grep -c . runs)" 1 processes
     same "$(driver_calls cuInit)" 1
     same "$(ls -i "$header")" "$before"
     variable_is DEMO_HAVE_TENSOR 1
+    cp -R "$BUILD/gpuprobe-generated" whole
     rm "$header"
+    : >"${header%/*}/demo-gpu.pc"
+    echo other >"${header%/*}/demo-with-cuda.pc"
     configure
-    holds "$header" 'DEMO_HAVE_TENSOR 1'
+    diff -r whole "$BUILD/gpuprobe-generated"
 }
 
 test_notices_each_change() {
@@ -89,7 +88,7 @@ test_notices_a_new_toolkit() {
 gpuprobe_component(cuda DRIVER_ONLY MIN_TOOLKIT 12.0)' | project
     for step in 11.7:0 12.4:1 11.7:0; do
         toolkit "${step%:*}" "$WORK/cuda"
-        CUDA_HOME=$WORK/cuda configure
+        CUDAToolkit_ROOT=$WORK/cuda configure
         variable_is DEMO_HAVE_CUDA "${step#*:}"
     done
 }
@@ -106,13 +105,65 @@ test_the_request_is_cached() {
     variable_is GPUPROBE_STATUS usable
 }
 
-# Whatever another release left there, it is only a memo.
-test_foreign_state_is_ignored() {
+test_a_refused_request_is_not_cached() {
+    toolkit 12.4
+    export CUDACXX="$NVCC"
+    echo 'gpuprobe_detect()
+gpuprobe_component(cuda)' | project
+    for refused in GPUPROBE_BUILD_FOR=Ampere GPUPROBE_BUILD_FOR=35 CUDAARCHS=35; do
+        rm -rf "$BUILD"
+        (export "${refused?}" && configure_fails)
+        configure
+        variable_is GPUPROBE_STATUS no-gpu
+    done
+}
+
+test_a_report_of_any_name_from_any_folder() {
+    mkdir saved
+    echo 'gpuprobe_detect()' | project
+    for name in saved/node.txt NODE.JSON gpu-node; do
+        machine 'host H100'
+        gpuprobe --json >$name
+        machine
+        rm -rf "$BUILD"
+        GPUPROBE_BUILD_FOR="$name;90" configure
+        (cd / && succeeds cmake "$BUILD")
+        variable_is GPUPROBE_MAX_CC 90
+    done
+}
+
+test_damaged_state_is_made_again() {
     machine 'host H100'
     three_components
+    sed -i "s|^find_package.*|include([[$SOURCE/cmake/GpuProbe.cmake]])|" "$DEMO/CMakeLists.txt"
+    echo 'gpuprobe_install()' >>"$DEMO/CMakeLists.txt"
     configure
-    echo 'format 99' >"$BUILD/CMakeFiles/GpuProbe/machine"
+    calls=1
+    for damage in ': >"$1"' 'sed -i s/9/7/g "$1"' 'echo "nonsense(" >"$1"'; do
+        find "$BUILD/CMakeFiles/GpuProbe" -type f -exec sh -c "$damage" sh {} \;
+        configure
+        variable_is GPUPROBE_MAX_CC 90
+        calls=$((calls + 1))
+        same "$(driver_calls cuInit)" $calls "$damage"
+        succeeds cmake --install "$BUILD" --prefix "$WORK/installed"
+    done
+}
+
+test_a_released_build_with_kernels_survives_an_upgrade() {
+    needs_nvcc
+    released_source
+    machine 'host H100'
+    echo 'gpuprobe_component(cuda)
+gpuprobe_install(REPROBE)' | kernel_project C "include([[$WORK/released/cmake/GpuProbe.cmake]])"
     configure
-    variable_is DEMO_HAVE_TENSOR 1
-    same "$(driver_calls cuInit)" 2
+    rm -r released/*
+    cp -R "$SOURCE/cmake" "$SOURCE/probe" "$SOURCE/templates" released
+    for step in before after; do
+        succeeds cmake --install "$BUILD" --prefix "$WORK/$step"
+        holds $step/lib/pkgconfig/demo-with-cuda.pc architectures=90-real
+        build
+    done
+    succeeds "$BUILD/demo"
+    build
+    did_not_say 'Configuring done' kernel.cu.o\ -MF
 }

@@ -429,6 +429,7 @@ test_a_bad_setting_stops_only_gpu_tests() {
 }
 
 test_only_testing_is_writable() {
+    use_cmake "$CONFIGURED_CMAKE_FOLDER" # The others may lie in a home folder, with their libraries.
     needs_unprivileged
     one_of_each
     machine 'host T4 H100'
@@ -443,7 +444,7 @@ test_only_testing_is_writable() {
 }
 
 test_ctests_own_discovery() {
-    cmake --help-command-list | grep -qx discover_tests || does_not_apply 'CMake is older than 4.4'
+    needs_cmake 4.4
     # shellcheck disable=SC2016 # For the inner shell.
     source_file cases.sh '[ "$1" = list ] && echo gpu || sh "${0%/*}/hold.sh" "$1"'
     suite <<'END'
@@ -457,15 +458,6 @@ END
     machine 'host T4 H100'
     run_suite 0
     same "$(gpus_of gpu)" 1
-}
-
-# Unpacks release 0.1.0 from the project's history.
-released_source() {
-    needs git
-    mkdir released
-    git -C "$SOURCE" archive 6bdcbe710cef89b5c9ff548a7418c0f6cf21d7ee cmake probe templates >released.tar ||
-        does_not_apply 'the source has no history'
-    tar -xf released.tar -C released
 }
 
 test_a_released_build_survives_an_upgrade() {
@@ -503,4 +495,19 @@ END
     same "$(grep -c ' Passed ' "$WORK/out")" 3
     run_suite 0 -C Release -R '^a;b'
     said '1/1'
+}
+
+test_a_component_with_only_ptx_and_an_older_driver() {
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc" GPUPROBE_BUILD_FOR=80-virtual
+    suite <<'END'
+gpuprobe_component(cuda)
+gpuprobe_add_test(NAME ptx COMMAND true COMPONENT cuda)
+END
+    machine 'host H100 cuda=12020'
+    run_suite 0 -V
+    said 'ptx (Skipped)' 'PTX from CUDA 12.4'
+    machine 'host H100 cuda=12040'
+    run_suite 0
+    did_not_say Skipped
 }

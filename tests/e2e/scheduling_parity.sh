@@ -179,7 +179,7 @@ END
 }
 
 test_generated_resource_file() {
-    cmake --version | grep -qE 'version (3\.(2[89]|3)|[4-9])' || does_not_apply 'CMake is older than 3.28'
+    needs_cmake 3.28
     source_file own.json '{"version": {"major": 1, "minor": 0}, "local": [{"widgets": [{"id": "w"}]}]}'
     both_ways <<'END'
 add_test(NAME before COMMAND true)

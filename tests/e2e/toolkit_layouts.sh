@@ -54,7 +54,7 @@ test_ccache_as_a_word_of_cudacxx() {
     needs ccache
     # Not the toolkit that CMake would find by itself.
     export CUDACXX="ccache $TEST_TOOLS/cuda12/bin/nvcc" CCACHE_DIR="$WORK/ccache"
-    if cmake --version | grep -q 'version 3\.2[0-4]\.'; then # These may be unable to use a launcher.
+    if cmake_is_before 3.25; then # These may be unable to use a launcher.
         echo 'gpuprobe_component(cuda)' | project
         configure -DGPUPROBE_BUILD_FOR=75
         [ "$(variable DEMO_HAVE_CUDA)" = 1 ] || said 'cuda is OFF' 'cannot enable CUDA 12.4'
@@ -96,7 +96,7 @@ test_debians_layout() {
     toolkit 12.4 "$WORK/usr/lib/nvidia-cuda-toolkit"
     mv usr/lib/nvidia-cuda-toolkit/include usr
     mkdir -p usr/lib/x86_64-linux-gnu/stubs
-    : >usr/lib/x86_64-linux-gnu/libcublas.so
+    touch usr/lib/x86_64-linux-gnu/libcublas.so usr/include/cublas_v2.h
     echo "#\$ LIBRARIES=  -L$WORK/usr/lib/x86_64-linux-gnu/stubs" >usr/lib/nvidia-cuda-toolkit/settings
     wrap "$WORK/elsewhere/bin/nvcc" "$NVCC"
     export CUDACXX="$WORK/elsewhere/bin/nvcc"
@@ -106,8 +106,8 @@ test_debians_layout() {
 
 test_the_hpc_sdks_layout() {
     toolkit 12.4 "$WORK/sdk/cuda/12.4"
-    mkdir -p sdk/math_libs/12.4/lib64
-    : >sdk/math_libs/12.4/lib64/libcublas.so
+    mkdir -p sdk/math_libs/12.4/lib64 sdk/math_libs/12.4/include
+    touch sdk/math_libs/12.4/lib64/libcublas.so sdk/math_libs/12.4/include/cublas_v2.h
     wrap "$WORK/sdk/compilers/bin/nvcc" "$NVCC"
     export CUDACXX="$WORK/sdk/compilers/bin/nvcc"
     driver_only_has libraries=cublas 1
@@ -153,15 +153,13 @@ gpuprobe_component(cuda DRIVER_ONLY MIN_TOOLKIT 12.0)' | project
 test_a_cross_build_links_the_targets_libraries() {
     toolkit 12.4
     mkdir -p cuda-12.4/lib64 cuda-12.4/targets/sbsa-linux/lib
-    touch cuda-12.4/lib64/libcublas.so cuda-12.4/targets/sbsa-linux/lib/libcublas.so
+    touch cuda-12.4/lib64/libcublas.so cuda-12.4/targets/sbsa-linux/lib/libcublas.so cuda-12.4/include/cublas_v2.h
     source_file main.c 'int main(void) { return 0; }'
     project <<'END'
 gpuprobe_component(cuda DRIVER_ONLY LIBRARIES cublas)
 add_executable(demo main.c)
 gpuprobe_target_component(demo cuda)
-get_target_property(linked demo LINK_LIBRARIES)
-message(STATUS "linked: ${linked}")
 END
     CUDACXX=$NVCC configure -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DGPUPROBE_BUILD_FOR=portable
-    said "linked: $WORK/cuda-12.4/targets/sbsa-linux/lib/libcublas.so"
+    holds "$BUILD/CMakeFiles/demo.dir/link.txt" "-L$WORK/cuda-12.4/targets/sbsa-linux/lib"
 }

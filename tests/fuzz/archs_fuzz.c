@@ -5,7 +5,7 @@
 
 static void parse_target(gp_context *context, void *data) {
     gp_target *target = data;
-    *target = gp_target_parse_cmake(context, target->request);
+    *target = gp_target_choose(context, &(gp_target_choices){.cmake = target->request});
 }
 
 static gp_archs reread(gp_context *context, const gp_archs *list, gp_arch_format format) {
@@ -43,8 +43,8 @@ static void examine(gp_context *context, const gp_text *input) {
     if (!accepted)
         return;
     PROPERTY(target.kind == in_lower_case.kind);
-    PROPERTY((target.kind == GP_FOR_LIST) ==
-             (target.listed.count || target.all || target.all_major));
+    PROPERTY(target.kind != GP_FOR_LIST || gp_target_has_list(&target));
+    PROPERTY(target.kind != GP_FOR_NONE || !gp_target_has_list(&target));
     PROPERTY(gp_archs_conflict(&target.listed) == GP_UNKNOWN);
     check_list(context, &target.listed);
 }

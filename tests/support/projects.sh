@@ -9,6 +9,7 @@ toolkit() {
     11.7) listed='35 37 50 52 53 60 61 62 70 72 75 80 86 87' ;;
     12.4) listed='50 52 53 60 61 62 70 72 75 80 86 87 89 90' ;;
     12.9) listed='50 52 53 60 61 62 70 72 75 80 86 87 89 90 100 101 103 120 121' ;;
+    13.4) listed='75 80 86 87 88 89 90 100 110 103 107 120 121' ;;
     13.0) listed='75 80 86 87 88 89 90 100 110 103 120 121' ;;
     *) fail "there is no simulated toolkit $1" ;;
     esac
@@ -102,4 +103,63 @@ link_with_library() {
     # shellcheck disable=SC2086 # The flags are a list of words.
     succeeds "$TEST_CC" $TEST_CFLAGS -I"$PREFIX/include" "$@" -L"$PREFIX/lib" -lgpuprobe -pthread -ldl \
         -Wl,-rpath,"$PREFIX/lib"
+}
+
+# library PREFIX NAME HEADER [FILE]: a shared library with the one function NAME_call.
+library() {
+    mkdir -p "$1/include" "$(dirname "$1/${4:-lib/.}")"
+    printf '#ifdef __cplusplus\nextern "C"\n#endif\nint %s_call(void);\n' "$2" >"$1/include/$3"
+    library_file=$1/${4:-lib/lib$2.so}
+    echo "int $2_call(void) { return 0; }" |
+        "$TEST_CC" -shared -fPIC -x c - -o "$library_file" "-Wl,-soname,${library_file##*/}"
+}
+
+# real_toolkit FOLDER [LIBRARY-FOLDER]: the files of the real CUDA 12.4, laid out as NVIDIA's
+# installer does it, to add to and take from. It sets NVCC.
+real_toolkit() {
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    origin=$TEST_TOOLS/cuda12
+    mkdir -p "$1/bin" "$1/include" "$1/${2:-lib64}/stubs"
+    cp "$origin/bin/nvcc" "$1/bin"
+    for tool in crt cudafe++ fatbinary nvlink ptxas; do ln -s "$origin/bin/$tool" "$1/bin"; done
+    # shellcheck disable=SC2016 # For nvcc.
+    sed 's|^TOP .*|TOP = $(_HERE_)/..|' "$origin/bin/nvcc.profile" |
+        sed 's|^LIBRARIES.*|LIBRARIES =+ "-L$(TOP)/lib64/stubs" "-L$(TOP)/lib64"|' >"$1/bin/nvcc.profile"
+    ln -s "$origin/nvvm" "$1"
+    ln -s "$origin"/targets/*/include/* "$1/include"
+    ln -s "$origin"/targets/*/lib/lib* "$1/${2:-lib64}"
+    cp "$SIMULATED_DRIVERS/current.so" "$1/${2:-lib64}/stubs/libcuda.so"
+    NVCC=$1/bin/nvcc
+}
+
+# What the build's command for a source asks for: sm_90 for machine code, compute_90 for PTX.
+code_of() {
+    ninja -C "$BUILD" -t commands | grep -- "-c [^ ]*/$1" | grep -oE ',code=[^ ]*|-arch=[a-z]+' |
+        grep -oE '(sm|lto|compute)_[0-9]+[af]?|native' | sort -u | xargs
+}
+
+# Unpacks release 0.1.0 from the project's history.
+released_source() {
+    needs git
+    mkdir released
+    git -C "$SOURCE" archive 6bdcbe710cef89b5c9ff548a7418c0f6cf21d7ee cmake probe templates >released.tar ||
+        does_not_apply 'the source has no history'
+    tar -xf released.tar -C released
+}
+
+# Makes the rest of the case use the CMake in a folder.
+use_cmake() {
+    needs_file "$1/cmake"
+    ln -sf "$1/cmake" "$1/ctest" "$WORK/bin"
+}
+
+# Whether the case's CMake is older than a version.
+cmake_is_before() {
+    [ "$( (cmake --version | sed -n 's/^cmake version //p' && echo "$1") | sort -V | head -n 1)" != "$1" ]
+}
+
+# For a case about what CMake has had only since a version.
+needs_cmake() {
+    ! cmake_is_before "$1" || use_cmake "$TEST_TOOLS/cmake-newest/bin"
+    ! cmake_is_before "$1" || skip "no CMake $1 is installed"
 }

@@ -5,10 +5,10 @@
 # shellcheck disable=SC2034 # The variables are for the test files.
 set -eu
 
-for name in $(env | sed -nE 's/^((GPUPROBE_|CUDA|NVCC_|CTEST_|CMAKE_|PKG_CONFIG_|SLURM_)[A-Za-z0-9_]*)=.*/\1/p'); do
+for name in $(env | sed -nE 's/^((GPUPROBE_|CUDA|NVCC_|CTEST_|CMAKE_|PKG_CONFIG_|SLURM_|CONDA_|TORCH_|NCCL_)[A-Za-z0-9_]*)=.*/\1/p'); do
     unset "$name"
 done
-unset SOURCE_DATE_EPOCH SKBUILD CONDA_BUILD DESTDIR MAKEFLAGS MAKELEVEL CC_FOR_BUILD CFLAGS CXXFLAGS LDFLAGS
+unset SOURCE_DATE_EPOCH SKBUILD CONDA_BUILD DESTDIR MAKEFLAGS MAKELEVEL CC_FOR_BUILD CC CXX CFLAGS CXXFLAGS LDFLAGS
 # CUDA images put the toolkit there, which would hide a missing -I or -L.
 unset CPATH LIBRARY_PATH
 

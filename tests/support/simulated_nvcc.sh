@@ -1,7 +1,7 @@
 #!/bin/sh
 # Stands in for nvcc where nothing has to be compiled. CMake cannot enable CUDA with it.
 # ../release holds its version and then its architectures; ../complaint makes every compile fail;
-# ../settings is what -v adds.
+# ../settings is what -v adds; ../refused names host compilers that it rejects, or "default".
 home=${0%/*}/..
 read -r version architectures <"$home/release"
 echo "$*" >>"$home/calls"
@@ -22,6 +22,14 @@ case $1 in
     exit
     ;;
 esac
+host=default
+for word; do
+    case $word in -ccbin=*) host=${word##*[/=]} ;; esac
+done
+if [ -f "$home/refused" ] && grep -qxF -- "$host" "$home/refused"; then
+    echo 'host_config.h:1: error: unsupported GNU version!' >&2
+    exit 1
+fi
 if [ -f "$home/complaint" ]; then
     echo 'In file included from cuda_runtime.h:82,' >&2
     cat "$home/complaint" >&2

@@ -89,8 +89,10 @@ static void invent(gp_context *context, uint64_t *seed, scene *s) {
 }
 
 static void make_plan(gp_context *context, scene *s, gp_mode mode, gp_target_kind kind) {
-    gp_target target = {
-        .kind = kind, .request = "test", .machines = {&s->machine, kind == GP_FOR_NATIVE}};
+    gp_target target = {.kind = kind,
+                        .request = "test",
+                        .portable = kind == GP_FOR_LIST,
+                        .machines = {&s->machine, kind == GP_FOR_NATIVE}};
     s->component.mode = mode;
     s->plan = gp_plan_component(context, &s->component, &target, &s->toolkit);
     CHECK(*s->plan.reason, "round %d has no reason", s->round);
@@ -142,7 +144,7 @@ static void check_required(gp_context *context, scene *s) {
 
 /* With a current driver it runs on every GPU from its oldest architecture on, Tegras aside. */
 static void check_portable(gp_context *context, scene *s) {
-    make_plan(context, s, GP_MODE_AUTO, GP_FOR_PORTABLE);
+    make_plan(context, s, GP_MODE_AUTO, GP_FOR_LIST);
     size_t oldest = 0;
     while (oldest < s->plan.archs.count && is_tegra(s->plan.archs.items[oldest].number))
         oldest++;

@@ -1,0 +1,91 @@
+# Everything that the module remembers.
+#
+# Records, for one configure. <P> and <C> are a project's and a component's identifier.
+#   configure               session, program, installed_program, target_program
+#                           from_environment  cache entries that a refusal must take back
+#                           toolchain         the options that name the CUDA toolchain, once we
+#                                             have enabled it
+#                           trial             the same for a trial of a language standard
+#   project/<P>             components (their names), generation (the options that describe them),
+#                           recipes, report, native, exports, has_package_file, install_requests
+#   component/<P>/<C>       project, project_id, id, name, option, shadows_option, mode, description,
+#                           depends, and the answer's fields that _gpuprobe_decide_component and
+#                           _gpuprobe_record_toolkit list
+#   component/<P>/<C>/<lib> stem, header, files, include; target, if CMake has one for the library
+#   target/<target>         components; source/<path>, the components of one source; inherited, the
+#                           architectures that it was created with, if we have since replaced them
+#   target/<target>/<component's record>  scope, sees_targets, runtime, support: see link.cmake
+#   tests                   build, the code that declares each set of needs; rules/<directory>, the
+#                           code that gives them to tests; directories; pending, until written
+#   answers                 the text of each answer that depends on nothing but its request
+#   seen                    what has been done or said already
+#
+# Variables of a directory, which its subdirectories inherit:
+#   _gpuprobe_union            what we put in CMAKE_CUDA_ARCHITECTURES,
+#   _gpuprobe_union_project    the binary folder of the project that did,
+#   _gpuprobe_users_choice     and what the variable held before
+#   _gpuprobe_option_<option>  an OPTION's result and its request, which the result hides
+#   _gpuprobe_values           the digest of the GPUPROBE_<KEY> variables
+#
+# Internal cache entries, which later releases must go on reading:
+#   _GPUPROBE_CUDAARCHS                    CUDAARCHS at the first configure
+#   _GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES  the cached architectures, if nobody chose them
+#   _GPUPROBE_HAD_NO_ARCHITECTURES         none were cached at an earlier question
+#   _GPUPROBE_COMPILER                     whether the user named the compiler, and its path
+#   _GPUPROBE_TOOLKIT                      the toolkit that FindCUDAToolkit's entries belong to
+#   _GPUPROBE_REHEARSAL                    the settings' digest after and before CUDA was enabled
+#   _GPUPROBE_WAS_ON_<P>_<C>, _GPUPROBE_WARNED_OF_PACKAGING  for warnings
+#
+# Files under CMakeFiles/GpuProbe are written anew by each configure, or are the program's memos.
+
+# Sets a field of a record.
+function(_gpuprobe_set record field value)
+  set_property(GLOBAL PROPERTY "_gpuprobe/${record}/${field}" "${value}")
+endfunction()
+
+# Adds an item to a field that is a list.
+function(_gpuprobe_append record field item)
+  set_property(GLOBAL APPEND PROPERTY "_gpuprobe/${record}/${field}" "${item}")
+endfunction()
+
+# Reads each of the fields that follow into <prefix>_<field>. One that was never set is "".
+function(_gpuprobe_get prefix record)
+  foreach(field IN LISTS ARGN)
+    get_property(value GLOBAL PROPERTY "_gpuprobe/${record}/${field}")
+    set(${prefix}_${field} "${value}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# True the first time that it is asked about a subject in this configure.
+function(_gpuprobe_first_time out subject)
+  get_property(seen GLOBAL PROPERTY "_gpuprobe/seen/${subject}" SET)
+  set_property(GLOBAL PROPERTY "_gpuprobe/seen/${subject}" TRUE)
+  set(${out} TRUE PARENT_SCOPE)
+  if(seen)
+    set(${out} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# One message, however many commands have it to say.
+function(_gpuprobe_say_once level text)
+  _gpuprobe_first_time(first "${text}")
+  if(first)
+    message(${level} "GpuProbe: ${text}")
+  endif()
+endfunction()
+
+# The path of one of our files in the build directory.
+function(_gpuprobe_state_path out name)
+  set(${out} "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/${name}" PARENT_SCOPE)
+endfunction()
+
+# Calls a function with one argument at the end of the configure, when every target is final.
+function(_gpuprobe_at_end function argument)
+  _gpuprobe_first_time(first "${function} ${argument}")
+  if(first)
+    # A deferred call's arguments are evaluated when it runs, so they are put in now.
+    _gpuprobe_quote(argument "${argument}")
+    set(defer [[cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL]])
+    cmake_language(EVAL CODE "${defer} ${function} ${argument})")
+  endif()
+endfunction()

@@ -1,0 +1,105 @@
+/* Finding the host compiler with which a toolkit works, or else the cause of its failure. Only a
+ * cure that passed a trial is advised. */
+#include "plan/host_compilers.h"
+#include "plan/trial.h"
+
+static gp_trial with_host(gp_trial trial, const char *host) {
+    trial.toolchain.host_compiler = *host ? host : NULL;
+    return trial;
+}
+
+static const char *host_label(const char *host) {
+    return *host ? host : "nvcc's default host compiler";
+}
+
+/* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
+static const char *describe_failure(gp_context *context, const gp_trial *trial,
+                                    const char *failure) {
+    const char *kernel =
+        trial->toolchain.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
+    if (!kernel)
+        return gp_format(context, "CMake cannot enable %s: %s",
+                         gp_toolkit_label(context, &trial->toolkit), failure);
+    /* glibc 2.41 began to declare functions, such as cospi, that CUDA declares differently. */
+    bool is_glibc = gp_contains(kernel, "mathcalls.h") || gp_contains(kernel, "math-vector.h");
+    return gp_format(context, "%s cannot build a trial kernel%s: %s",
+                     gp_toolkit_label(context, &trial->toolkit),
+                     is_glibc ? ", since this system's glibc is too new for it" : "", kernel);
+}
+
+static const char *cure_by_flags(gp_context *context, gp_trial trial) {
+    const char *flags = trial.toolchain.flags;
+    if (!flags || !*flags || !gp_trial_kernel(context, &trial).failure)
+        return NULL;
+    trial.toolchain.flags = NULL;
+    if (gp_trial_kernel(context, &trial).failure)
+        return NULL;
+    return gp_format(context, "The cause is among the flags '%s' (%s): it builds without them",
+                     flags, trial.toolchain.from_cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
+}
+
+static const char *cure_by_host_compiler(gp_context *context, const gp_trial *trial) {
+    const char *named = trial->toolchain.host_compiler;
+    gp_strings hosts = named ? gp_host_compilers(context, &trial->toolchain) : (gp_strings){0};
+    for (size_t i = 0; i < hosts.count; i++) {
+        const char *host = *hosts.items[i] ? hosts.items[i] : gp_program_named(context, "g++");
+        gp_trial other = with_host(*trial, gp_or(host, named));
+        if (!host || gp_trial_run(context, &other).failure)
+            continue;
+        bool by_option =
+            !trial->toolchain.from_cmake && !gp_equal(gp_setting("CUDAHOSTCXX"), named);
+        return gp_format(context, "The cause is the host compiler %s. It builds with %s%s%s", named,
+                         by_option ? "--host-compiler=" : "CUDAHOSTCXX=", host,
+                         by_option ? "" : " in the environment");
+    }
+    return NULL;
+}
+
+static size_t first_host_to_try(gp_context *context, const gp_trial *trial,
+                                const gp_strings *hosts) {
+    for (size_t i = 0; i < hosts->count; i++) {
+        gp_trial each = with_host(*trial, hosts->items[i]);
+        if (gp_trial_passed_before(context, &each))
+            return i;
+    }
+    return 0;
+}
+
+/* On Windows nvcc takes only the prompt's cl.exe. A CMake project that is not rehearsed will enable
+ * CUDA itself, and would not hear of the choice. */
+static bool may_choose_host(const gp_toolkit *toolkit, const gp_toolchain *toolchain) {
+    return !toolkit->clang && !*GP_PROGRAM_SUFFIX && (toolchain->rehearsal || !toolchain->from_cmake) &&
+           !gp_host_compiler_is_named(toolkit, toolchain);
+}
+
+void gp_toolkit_try(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
+                    const gp_memo *memo, const gp_archs *archs) {
+    gp_trial trial = {*toolkit, *toolchain, memo, {archs->items, archs->count > 0}};
+    const char *named = gp_or(toolchain->host_compiler, ""), *problem = NULL;
+    bool may_choose = may_choose_host(toolkit, toolchain);
+    gp_strings hosts = may_choose ? gp_host_compilers(context, toolchain) : (gp_strings){&named, 1};
+    for (size_t i = first_host_to_try(context, &trial, &hosts); i < hosts.count; i++) {
+        gp_trial each = with_host(trial, hosts.items[i]);
+        gp_trial_result result = gp_trial_run(context, &each);
+        if (!result.failure) {
+            toolkit->host_compiler = each.toolchain.host_compiler;
+            toolkit->chose_host_compiler = may_choose && toolkit->host_compiler;
+            toolkit->passed_over_project = i > 0 && gp_host_compiler_of_project(context, toolchain);
+            toolkit->takeover = result.takeover;
+            if (problem)
+                toolkit->host_notice =
+                    gp_format(context, "%s is used, since with %s, %s", host_label(hosts.items[i]),
+                              host_label(hosts.items[0]), problem);
+            return;
+        }
+        problem = problem ? problem : describe_failure(context, &each, result.failure);
+        /* Beyond nvcc's default, another host compiler cures only what fails without CMake too. */
+        if (!*hosts.items[i] && toolchain->rehearsal && !gp_trial_kernel(context, &each).failure)
+            break;
+    }
+    trial = with_host(trial, hosts.items[0]);
+    const char *cure = cure_by_flags(context, trial);
+    if (!cure && !may_choose && !toolkit->clang)
+        cure = cure_by_host_compiler(context, &trial);
+    toolkit->problem = cure ? gp_format(context, "%s. %s", problem, cure) : problem;
+}
