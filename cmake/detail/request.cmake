@@ -64,14 +64,20 @@ endfunction()
 function(_gpuprobe_notice_default_architectures)
   get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
   _gpuprobe_get(our configure toolchain)
+  set(enabled_by_project ${CMAKE_CUDA_COMPILER_LOADED})
+  if(our_toolchain)
+    set(enabled_by_project FALSE)
+  elseif(_GPUPROBE_HAD_NO_ARCHITECTURES AND NOT _GPUPROBE_COMPILER
+         AND EXISTS "${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake")
+    set(enabled_by_project TRUE) # Later in an earlier configure, or in another directory.
+  endif()
   if(NOT DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES})
     set(_GPUPROBE_HAD_NO_ARCHITECTURES TRUE CACHE INTERNAL "So CMake may cache a default")
   elseif("${help}" MATCHES "command line")
     set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "" CACHE INTERNAL "What CMake chose by itself")
-  elseif("${help}" STREQUAL "CUDA architectures" AND "$CACHE{CMAKE_CUDA_ARCHITECTURES}" MATCHES
-         "^[0-9]+$" AND NOT _GPUPROBE_CUDAARCHS AND NOT _GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES
-         AND NOT our_toolchain AND (CMAKE_CUDA_COMPILER_LOADED OR (_GPUPROBE_HAD_NO_ARCHITECTURES
-         AND NOT _GPUPROBE_COMPILER AND EXISTS "${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake")))
+  elseif(enabled_by_project AND "${help}" STREQUAL "CUDA architectures" AND NOT _GPUPROBE_CUDAARCHS
+         AND NOT _GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES
+         AND "$CACHE{CMAKE_CUDA_ARCHITECTURES}" MATCHES "^[0-9]+$")
     set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
         CACHE INTERNAL "What CMake chose by itself")
   endif()

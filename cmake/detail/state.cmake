@@ -8,13 +8,14 @@
 #                           trial             the same for a trial of a language standard
 #   project/<P>             components (their names), generation (the options that describe them),
 #                           recipes, report, native, exports, has_package_file, install_requests
-#   component/<P>/<C>       project, project_id, id, name, option, shadows_option, mode, description,
-#                           depends, and the answer's fields that _gpuprobe_decide_component and
-#                           _gpuprobe_record_toolkit list
+#   component/<P>/<C>       project, project_id, id, name, option, shadows_option, mode, depends,
+#                           description, and the answer's fields that _gpuprobe_decide_component
+#                           and _gpuprobe_record_toolkit list
 #   component/<P>/<C>/<lib> stem, header, files, include; target, if CMake has one for the library
 #   target/<target>         components; source/<path>, the components of one source; inherited, the
 #                           architectures that it was created with, if we have since replaced them
-#   target/<target>/<component's record>  scope, sees_targets, runtime, support: see link.cmake
+#   target/<target>/<component's record>
+#                           architectures; and scope, sees_targets, runtime, support: see link.cmake
 #   tests                   build, the code that declares each set of needs; rules/<directory>, the
 #                           code that gives them to tests; directories; pending, until written
 #   answers                 the text of each answer that depends on nothing but its request
@@ -24,6 +25,7 @@
 #   _gpuprobe_union            what we put in CMAKE_CUDA_ARCHITECTURES,
 #   _gpuprobe_union_project    the binary folder of the project that did,
 #   _gpuprobe_users_choice     and what the variable held before
+#   _gpuprobe_has_component    whether one was declared, even if it is off
 #   _gpuprobe_option_<option>  an OPTION's result and its request, which the result hides
 #   _gpuprobe_values           the digest of the GPUPROBE_<KEY> variables
 #

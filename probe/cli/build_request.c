@@ -1,6 +1,8 @@
 /* From options and variables to a build: the target's precedence, and the toolchain. */
 #include "cli/commands.h"
 
+#include "sources/system_files.h"
+
 #include <string.h>
 
 static bool is_for_torch(gp_context *context, const gp_options *options) {

@@ -1,6 +1,7 @@
 #include "output/generate.h"
 
 #include "os/paths.h"
+#include "output/escape.h"
 #include "output/pc_location.h"
 #include "output/recipe.h"
 #include "output/template.h"

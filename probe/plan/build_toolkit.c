@@ -22,9 +22,9 @@ typedef struct {
     toolkit_grade grade;
     const char *lack;  /* A library that it does not have. */
     const char *error; /* It cannot build the user's list. */
-} candidate;
+} toolkit_candidate;
 
-static void find_libraries(candidate *it) {
+static void find_libraries(toolkit_candidate *it) {
     gp_context *context = it->build->context;
     gp_decision *decision = &it->decision;
     for (size_t i = 0; i < it->component->libraries.count; i++) {
@@ -51,7 +51,7 @@ static void judge_by_header(gp_context *context, gp_toolkit *toolkit,
 }
 
 static void plan_candidate(gp_context *context, void *data) {
-    candidate *it = data;
+    toolkit_candidate *it = data;
     const gp_plan *plan = &it->decision.plan;
     it->decision.plan =
         gp_plan_component(context, it->component, &it->build->target, &it->decision.toolkit);
@@ -68,14 +68,15 @@ static void plan_candidate(gp_context *context, void *data) {
 }
 
 /* Asks the toolkit what it has, and compiles nothing. */
-static candidate examine_candidate(gp_build *build, const gp_component *component,
-                                   gp_toolkit *toolkit) {
+static toolkit_candidate examine_candidate(gp_build *build, const gp_component *component,
+                                           gp_toolkit *toolkit) {
     gp_context *context = build->context;
     if (!toolkit->archs.count && !toolkit->problem &&
         (component->kind == GP_USES_COMPILER ||
          !gp_toolkit_is_plain(context, toolkit, &build->toolchain)))
         gp_toolkit_ask(context, toolkit, &build->toolchain, &build->memo);
-    candidate it = {.build = build, .component = component, .decision = {.toolkit = *toolkit}};
+    toolkit_candidate it = {
+        .build = build, .component = component, .decision = {.toolkit = *toolkit}};
     if (component->kind == GP_USES_HEADER)
         judge_by_header(context, &it.decision.toolkit, &build->toolchain);
     find_libraries(&it);
@@ -84,7 +85,7 @@ static candidate examine_candidate(gp_build *build, const gp_component *componen
     return it;
 }
 
-static void try_candidate(candidate *it) {
+static void try_candidate(toolkit_candidate *it) {
     gp_build *build = it->build;
     gp_toolkit *toolkit = &it->decision.toolkit;
     if (it->grade == SERVES_NOTHING || it->component->kind != GP_USES_COMPILER || toolkit->tried)
@@ -97,16 +98,16 @@ static void try_candidate(candidate *it) {
 
 /* The first other toolkit that reaches `enough`, else the best one above `grade`. It has passed
  * its trial. Its grade is SERVES_NOTHING if there is none. */
-static candidate best_other(gp_build *build, const gp_component *component, toolkit_grade grade,
-                            toolkit_grade enough) {
+static toolkit_candidate best_other(gp_build *build, const gp_component *component,
+                                    toolkit_grade grade, toolkit_grade enough) {
     gp_context *context = build->context;
     gp_strings compilers = gp_toolkits_installed(context, build->settings, &build->toolchain);
     gp_strings seen = {0};
-    candidate best = {0};
+    toolkit_candidate best = {0};
     gp_strings_add(context, &seen, gp_toolkit_identity(context, &build->toolkit));
     for (size_t i = 0; i < compilers.count && best.grade < enough; i++) {
         gp_toolkit toolkit = gp_toolkit_at(context, compilers.items[i], "a search");
-        candidate other = examine_candidate(build, component, &toolkit);
+        toolkit_candidate other = examine_candidate(build, component, &toolkit);
         const char *identity = gp_toolkit_identity(context, &toolkit);
         if (gp_strings_have(&seen, identity) || other.grade <= grade)
             continue;
@@ -120,7 +121,7 @@ static candidate best_other(gp_build *build, const gp_component *component, tool
     return best;
 }
 
-static const char *shortfall_of(const candidate *it) {
+static const char *shortfall_of(const toolkit_candidate *it) {
     if (it->error)
         return it->error;
     return it->grade == LACKS_A_LIBRARY ? it->lack : it->decision.plan.reason;
@@ -174,7 +175,7 @@ static gp_recipe recipe_of(const gp_build *build, const gp_component *component,
 }
 
 /* A toolkit that a component compiles or links with serves the later components too. */
-static gp_decision settle_on(candidate *it) {
+static gp_decision settle_on(toolkit_candidate *it) {
     gp_build *build = it->build;
     gp_decision *decision = &it->decision;
     bool compiles = it->component->kind == GP_USES_COMPILER;
@@ -196,7 +197,7 @@ gp_decision gp_build_with_toolkit(gp_build *build, const gp_component *component
                            gp_toolkits_at_odds(context, &build->toolchain, &build->memo));
     }
     build->used_toolkit = true;
-    candidate it = examine_candidate(build, component, &build->toolkit), other = {0};
+    toolkit_candidate it = examine_candidate(build, component, &build->toolkit), other = {0};
     if (!build->skip_trial)
         try_candidate(&it);
     bool may_move = build->may_choose && !build->toolkit.is_named && it.grade < GIVES_ONLY_PTX;

@@ -27,21 +27,21 @@ typedef struct {
 typedef struct {
     const char *compiler; /* NULL if there is none. */
     const char *origin;   /* What led to it: "CUDACXX", "PATH" and so on. */
-    bool is_named;        /* By the user, so that it is never replaced. */
     const char *arguments;
     const char *wrapped; /* The nvcc that really runs, if it was asked. */
     /* Where its headers and libraries may be, best first: by its own word, then by its path. */
     gp_strings stated_roots, roots;
-    bool clang;
     int64_t version;
     gp_archs archs; /* With each suffix that it takes. */
     const char *problem;
+    bool clang;
+    bool is_named; /* By the user, so that it is never replaced. */
 
     /* What gp_toolkit_try found. */
+    bool tried, chose_host_compiler, passed_over_project;
     const char *host_compiler; /* NULL for nvcc's default. */
     const char *host_notice;   /* Why it is not the first choice. */
     const char *takeover;      /* What CMake's rehearsal left for the real build. */
-    bool tried, chose_host_compiler, passed_over_project;
 } gp_toolkit;
 
 /* These only look at files. */

@@ -68,7 +68,8 @@ static size_t first_host_to_try(gp_context *context, const gp_trial *trial,
 /* On Windows nvcc takes only the prompt's cl.exe. A CMake project that is not rehearsed will enable
  * CUDA itself, and would not hear of the choice. */
 static bool may_choose_host(const gp_toolkit *toolkit, const gp_toolchain *toolchain) {
-    return !toolkit->clang && !*GP_PROGRAM_SUFFIX && (toolchain->rehearsal || !toolchain->from_cmake) &&
+    return !toolkit->clang && !*GP_PROGRAM_SUFFIX &&
+           (toolchain->rehearsal || !toolchain->from_cmake) &&
            !gp_host_compiler_is_named(toolkit, toolchain);
 }
 

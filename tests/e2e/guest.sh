@@ -13,7 +13,7 @@ test_a_targets_own_architectures() {
     guest_on T4 H100
     project <<'END'
 gpuprobe_component(newer MIN_CC 8.0)
-add_library(early STATIC)
+add_library(early STATIC off.cu)
 gpuprobe_component(cuda)
 gpuprobe_target_component(early cuda SOURCES later.cu)
 add_library(demo STATIC own.cu)
@@ -22,7 +22,7 @@ gpuprobe_target_component(demo newer SOURCES newer.cu)
 set_target_properties(demo PROPERTIES CUDA_ARCHITECTURES "${OWN}")
 END
     configure '-DOWN=75-virtual;86-real;90-real'
-    same "$(code_of later.cu)" 'sm_75 sm_90'
+    same "$(code_of later.cu)|$(code_of off.cu)" 'sm_75 sm_90|sm_90'
     same "$(code_of any.cu)|$(code_of own.cu)" 'compute_75 sm_86 sm_90|compute_75 sm_86 sm_90'
     same "$(code_of newer.cu)" 'sm_86 sm_90'
     said 'demo builds newer for 86-real;90-real' 'The header and the tests go by 90-real'
@@ -159,6 +159,22 @@ END
     # The user may choose the very number that is CMake's default.
     configure -DGPUPROBE_BUILD_FOR= "-DCMAKE_CUDA_ARCHITECTURES=$default"
     variable_is SEEN_LIST "$default"
+}
+
+test_kernels_for_a_directory_without_cuda_are_refused_on_any_machine() {
+    guest_on H100
+    source_file host.c '#include <cuda_runtime.h>
+int main(void) { return cudaGetLastError() < 0; }'
+    source_file gpu/CMakeLists.txt 'gpuprobe_component(cuda)
+gpuprobe_target_component(demo cuda SOURCES ${KERNEL})'
+    echo 'add_executable(demo host.c)
+add_subdirectory(gpu)' | project
+    configure
+    build
+    configure_fails -DKERNEL=../any.cu
+    said 'CUDA is not enabled where demo is defined'
+    configure -DGPUPROBE_BUILD_FOR=none
+    said 'With a GPU, this is an error'
 }
 
 test_a_siblings_default_is_no_choice() {

@@ -54,6 +54,22 @@ test_cmake_pages() {
     said 'whole (Skipped)' 'pair (Skipped)' 'small (Skipped)'
 }
 
+test_migrating_page() {
+    snippet docs/migrating.md cmake 1 | project
+    CUDACXX=$WORK/no-nvcc configure
+    said 'cuda is OFF'
+}
+
+test_build_systems_page() {
+    needs pkg-config
+    needs_nvcc
+    machine 'host H100'
+    cp "$SOURCE"/examples/make/*.[ch]* .
+    succeeds sh -ec "$(snippet docs/build-systems.md sh 1)"
+    succeeds env CUDA_VISIBLE_DEVICES=-1 ./a.out
+    said 'the kernels for 90-real cannot run'
+}
+
 test_command_line_page() {
     succeeds sh -ec "$(snippet docs/command-line.md sh 1)"
     holds gpu/demo_gpu.h 'DEMO_HAVE_TENSOR 0'

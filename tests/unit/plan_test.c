@@ -156,6 +156,25 @@ static void check_portable(gp_context *context, scene *s) {
               "round %d misses %d: %s", s->round, capabilities[i], s->plan.reason);
 }
 
+/* PREFER changes the form of the code, and with older PTX at hand it costs no GPU. */
+static void check_preferred(gp_context *context, scene *s) {
+    if (s->component.architectures.count || s->component.needs.min_cc >= 89)
+        return;
+    scene plain = *s;
+    s->component.preferred = gp_archs_parse(context, "90a 100f 120a 121a");
+    make_plan(context, s, GP_MODE_AUTO, GP_FOR_LIST);
+    for (size_t i = 0; i < s->component.preferred.count; i++) {
+        const gp_arch *form = &s->component.preferred.items[i];
+        CHECK(!gp_archs_find(&s->toolkit.archs, form->number, form->suffix) ||
+                  !gp_archs_find(&s->plan.archs, form->number, '\0'),
+              "round %d: %s", s->round, s->plan.reason);
+    }
+    for (size_t i = 0; i < GP_COUNT(capabilities); i++)
+        CHECK(!plan_runs_on(&plain, capabilities[i], 13000) ||
+                  plan_runs_on(s, capabilities[i], 13000),
+              "round %d misses %d: %s", s->round, capabilities[i], s->plan.reason);
+}
+
 static void check_one_scene(gp_context *context, void *data) {
     scene *s = data;
     uint64_t seed = (uint64_t)s->round;
@@ -163,6 +182,7 @@ static void check_one_scene(gp_context *context, void *data) {
     check_auto(context, s);
     check_required(context, s);
     check_portable(context, s);
+    check_preferred(context, s);
 }
 
 static void check_scenes(gp_context *outer, void *unused) {

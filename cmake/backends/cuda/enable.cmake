@@ -1,5 +1,5 @@
 # Enabling CUDA with the toolchain that passed the rehearsal. The rehearsal's result is put where
-# CMake keeps its own, so the compiler is examined once, and every directory sees what it would have.
+# CMake keeps its own, so the compiler is examined once, and other directories find it as usual.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/standard.cmake")
 

@@ -15,7 +15,7 @@ function(_gpuprobe_record_toolkit record answer)
   endforeach()
 endfunction()
 
-# FindCUDAToolkit never looks again at what it has cached, so drop what is another toolkit's or gone.
+# FindCUDAToolkit never checks what it has cached, so drop what is another toolkit's, or is gone.
 function(_gpuprobe_forget_other_toolkit nvcc root)
   if(nvcc STREQUAL "")
     set(nvcc "${root}/bin/nvcc")
@@ -72,9 +72,11 @@ function(_gpuprobe_files_of_target out target)
   endforeach()
   get_property(links TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
   foreach(link IN LISTS links)
-    if(link MATCHES "^CUDA::" AND TARGET ${link})
+    if(link MATCHES "^CUDA::" AND TARGET ${link} AND NOT link MATCHES "_deps$")
       _gpuprobe_files_of_target(more ${link})
       list(APPEND files ${more})
+    elseif(IS_ABSOLUTE "${link}") # An old CMake has no IMPORTED_LOCATION.
+      list(APPEND files "${link}")
     endif()
   endforeach()
   set(${out} "${files}" PARENT_SCOPE)
