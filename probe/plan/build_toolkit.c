@@ -104,6 +104,7 @@ static toolkit_candidate best_other(gp_build *build, const gp_component *compone
     gp_strings compilers = gp_toolkits_installed(context, build->settings, &build->toolchain);
     gp_strings seen = {0};
     toolkit_candidate best = {0};
+    grade = grade > LACKS_A_LIBRARY ? grade : LACKS_A_LIBRARY;
     gp_strings_add(context, &seen, gp_toolkit_identity(context, &build->toolkit));
     for (size_t i = 0; i < compilers.count && best.grade < enough; i++) {
         gp_toolkit toolkit = gp_toolkit_at(context, compilers.items[i], "a search");
@@ -113,7 +114,7 @@ static toolkit_candidate best_other(gp_build *build, const gp_component *compone
             continue;
         gp_strings_add(context, &seen, identity);
         try_candidate(&other);
-        if (other.grade > grade && other.grade > LACKS_A_LIBRARY) {
+        if (other.grade > grade) {
             best = other;
             grade = other.grade;
         }

@@ -28,11 +28,13 @@ test_no_driver_and_no_rewrite() {
     same "$(ls -i "$header")" "$before"
     variable_is DEMO_HAVE_TENSOR 1
     cp -R "$BUILD/gpuprobe-generated" whole
-    rm "$header"
     : >"${header%/*}/demo-gpu.pc"
     echo other >"${header%/*}/demo-with-cuda.pc"
     configure
     diff -r whole "$BUILD/gpuprobe-generated"
+    rm "$header"
+    configure
+    holds "$header" 'DEMO_HAVE_TENSOR 1'
 }
 
 test_notices_each_change() {
