@@ -64,9 +64,46 @@ void *gp_allocate(gp_context *context, size_t count, size_t size) {
     return memset(gp_resize(context, NULL, count * size), 0, count * size);
 }
 
+/* An array that gp_make_room made. It never moves, since any number of lists may point into it. */
+typedef struct gp_array {
+    const void *items;
+    size_t used_bytes, free_bytes;
+} gp_array;
+
+/* The slot that holds the array, or the empty one where it belongs. */
+static gp_array *slot_of_array(const gp_array_table *table, const void *items) {
+    size_t at = (size_t)((uintptr_t)items * UINT64_C(0x9e3779b97f4a7c15) >> 32) % table->capacity;
+    while (table->slots[at].items && table->slots[at].items != items)
+        at = (at + 1) % table->capacity;
+    return &table->slots[at];
+}
+
+static void remember_array(gp_context *context, gp_array array) {
+    gp_array_table *table = &context->arrays, old = *table;
+    if (2 * old.count >= old.capacity) {
+        size_t capacity = old.capacity ? 2 * old.capacity : 32;
+        table->slots = gp_allocate(context, capacity, sizeof array);
+        table->capacity = capacity;
+        for (size_t i = 0; i < old.capacity; i++)
+            if (old.slots[i].items)
+                *slot_of_array(table, old.slots[i].items) = old.slots[i];
+    }
+    *slot_of_array(table, array.items) = array;
+    table->count++;
+}
+
 void *gp_make_room(gp_context *context, void *items, size_t count, size_t size) {
-    bool full = (count & (count - 1)) == 0; /* Capacities are powers of two. */
-    return full ? gp_resize(context, items, (count ? 2 * count : 1) * size) : items;
+    size_t bytes = count * size;
+    gp_array *array = context->arrays.count ? slot_of_array(&context->arrays, items) : NULL;
+    /* Only a list that ends where the array's used part does may take the next place. */
+    if (array && array->used_bytes == bytes && array->free_bytes >= size) {
+        array->used_bytes += size;
+        array->free_bytes -= size;
+        return items;
+    }
+    void *copy = gp_allocate(context, count + 1, 2 * size);
+    remember_array(context, (gp_array){copy, bytes + size, bytes + size});
+    return count ? memcpy(copy, items, bytes) : copy;
 }
 
 void gp_release(gp_context *context) {
@@ -75,6 +112,7 @@ void gp_release(gp_context *context) {
         context->blocks = block->links.next;
         free(block);
     }
+    context->arrays = (gp_array_table){0};
 }
 
 void gp_log(const gp_context *context, const char *format, ...) {

@@ -6,9 +6,16 @@
 
 #include <setjmp.h>
 
+/* The arrays behind lists, hashed by their address. */
+typedef struct {
+    struct gp_array *slots;
+    size_t count, capacity;
+} gp_array_table;
+
 /* A zeroed context is ready for use. */
 typedef struct gp_context {
     union gp_block *blocks;
+    gp_array_table arrays;
     jmp_buf *escape;
     bool verbose;
     char error[2048];
@@ -27,7 +34,8 @@ GP_INTERNAL void *gp_allocate(gp_context *context, size_t count, size_t size);
 GP_INTERNAL void *gp_resize(gp_context *context, void *memory, size_t size);
 GP_INTERNAL void gp_release(gp_context *context);
 
-/* Appends to any struct with `items` and `count`. The items may move. */
+/* Appends to any struct with `items` and `count`, wherever its items are. They may be copied, and
+ * no other list changes: a copy of the struct, or a slice of it, can be appended to as well. */
 #define GP_APPEND(context, list, item)                                                             \
     do {                                                                                           \
         (list)->items =                                                                            \
