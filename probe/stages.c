@@ -39,6 +39,7 @@
 #include "sources/tegra.c"
 #include "sources/wsl.c"
 
+#include "machine/backend.c"
 #include "machine/fields.c"
 #include "machine/fingerprint.c"
 #include "machine/hardware.c"
@@ -52,6 +53,11 @@
 #include "machine/rules_windows.c"
 #include "machine/saved_report.c"
 #include "machine/verdict.c"
+
+#include "backends/cuda/backend.c"
+#include "backends/hip/backend.c"
+#include "backends/list.c"
+#include "backends/ze/backend.c"
 
 #include "plan/archs.c"
 #include "plan/archs_text.c"
