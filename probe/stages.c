@@ -5,6 +5,7 @@
 #include "base/json.c"
 #include "base/number.c"
 #include "base/record.c"
+#include "base/spelling.c"
 #include "base/text.c"
 #include "base/unicode.c"
 

@@ -50,7 +50,7 @@ _gpuprobe_offer_keys() {
 }
 
 _gpuprobe() {
-    local current=${COMP_WORDS[COMP_CWORD]} command='' key='' awaiting='' index word
+    local current=${COMP_WORDS[COMP_CWORD]} command='' awaiting='' index word
     COMPREPLY=()
     for ((index = 1; index < COMP_CWORD; index++)); do
         word=${COMP_WORDS[index]}
@@ -65,7 +65,7 @@ _gpuprobe() {
             case $word in
             --json | --free-memory | --choose-toolkit | --verbose | --help | --version) ;;
             --*) awaiting=$word ;;
-            *) if [[ $command ]]; then key=$word; else command=$word; fi ;;
+            *) command=${command:-$word} ;;
             esac
         fi
     done
@@ -75,7 +75,7 @@ _gpuprobe() {
         _gpuprobe_offer_value "$awaiting"
     elif [[ $current != -* && ! $command ]]; then
         _gpuprobe_offer -W 'report check run get archs generate'
-    elif [[ $current != -* && $command == get && ! $key ]]; then
+    elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys
     else
         _gpuprobe_offer_options "$command"

@@ -1,40 +1,114 @@
-#include "cli/commands.h"
+#include "cli/help.h"
 
-int gp_command_help(gp_invocation *call) {
-    gp_print(
-        call,
-        "usage: gpuprobe [COMMAND] [OPTIONS]\n"
-        "Tells which GPUs this machine really has, and what to build for them.\n"
-        "\n"
-        "The machine:\n"
-        "  [report] [--json] [--free-memory]  describe it; exit 0 whatever the status\n"
-        "  check [NEEDS]                      exit 0 if a usable GPU meets the needs, else 1\n"
-        "  run [NEEDS] -- COMMAND...          run the command if so, else exit 77\n"
-        "  get KEY                            print one value, such as usable_count\n"
-        "\n"
-        "The build:\n"
-        "  archs [--format cmake|nvcc|clang|torch] [TOOLKIT] [NEEDS]\n"
-        "                                     print what to build for; exit 1 if nothing\n"
-        "  generate --name NAME --output-dir DIR [TOOLKIT] [--prefix DIR] [--header-dir DIR]\n"
-        "           [--cmake-dir DIR] [--project-version VERSION] [--template IN=OUT]...\n"
-        "           [--cache-dir DIR] [--component NAME[,mode=auto|on|off][,min-cc=8.0][,...]]...\n"
-        "                                     write NAME_gpu.h and the pkg-config files\n"
-        "\n"
-        "NEEDS:    --min-cc 8.0  --min-memory 8GB  --min-devices 2  --min-driver 12.4\n"
-        "TOOLKIT:  --nvcc FILE  --toolkit-root DIR  --host-compiler FILE  --cuda-flags FLAGS\n"
-        "          --choose-toolkit   take another installed one if the first does not fit\n"
-        "\n"
-        "Settings, each also a variable such as GPUPROBE_BUILD_FOR:\n"
-        "  --build-for WHAT   native (default), native+PTX, portable, native-or-portable, none,\n"
-        "                     a list such as \"80;90\", saved reports: a.json;b.json,\n"
-        "                     or a union such as \"native;90-virtual\"\n"
-        "  --timeout SECONDS  how long the driver may take (default 60)\n"
-        "  --driver FILE      load this libcuda and no other\n"
-        "  --sysroot DIR      read every system file under DIR\n"
-        "  --force STATUS     usable or no-gpu: overrule the verdict\n"
-        "  --verbose          log the evidence and each decision to stderr\n"
-        "\n"
-        "  --help, --version\n"
-        "Bad usage or input: exit 2, and nothing is written.\n");
-    return GP_EXIT_YES;
+#include <string.h>
+
+enum { HELP_WIDTH = 80, HELP_COMMAND_COLUMN = 12, HELP_OPTION_COLUMN = 26 };
+
+/* The term, and beside it the meaning, wrapped so that each of its lines starts at the column. */
+static void add_help_entry(gp_text *help, const char *term, size_t column, const char *meaning) {
+    gp_strings words = gp_split(help->context, meaning, " ");
+    size_t used = *term ? strlen(term) + 2 : 0;
+    gp_text_format(help, "%s%s", *term ? "  " : "", term);
+    for (size_t i = 0; i < words.count; i++) {
+        size_t length = strlen(words.items[i]);
+        if (i ? used + 1 + length > HELP_WIDTH : used && used + 2 > column) {
+            gp_text_char(help, '\n');
+            used = 0;
+        }
+        size_t start = used > column ? used + 1 : column;
+        gp_text_format(help, "%*s%s", (int)(start - used), "", words.items[i]);
+        used = start + length;
+    }
+    gp_text_char(help, '\n');
+}
+
+/* The options that are the command's own; for NULL, those that every command takes. */
+static void add_help_options(gp_text *help, const char *heading, const char *command) {
+    gp_context *context = help->context;
+    gp_option_table table = gp_known_options();
+    for (size_t i = 0; i < table.count; i++) {
+        const gp_option *option = &table.items[i];
+        bool belongs =
+            option->commands ? command && gp_option_is_for(context, option, command) : !command;
+        if (!option->meaning || !belongs)
+            continue;
+        if (heading)
+            gp_text_format(help, "\n%s:\n", heading);
+        heading = NULL;
+        add_help_entry(help,
+                       *option->value ? gp_format(context, "%s %s", option->flag, option->value)
+                                      : option->flag,
+                       HELP_OPTION_COLUMN, option->meaning);
+    }
+}
+
+static void add_common_help(gp_text *help) {
+    add_help_options(help, "Options of every command", NULL);
+    gp_text_add(help, "All but the last two are also variables, such as GPUPROBE_BUILD_FOR.\n\n");
+}
+
+gp_text gp_help_overview(gp_context *context, const gp_command_entry *commands, size_t count) {
+    gp_text help = gp_text_new(context);
+    gp_text_add(&help, "usage: gpuprobe [COMMAND] [OPTIONS]\n"
+                       "Tells which GPUs this machine really has, and what to build for them.\n"
+                       "\nCommands:\n");
+    for (size_t i = 0; i < count; i++)
+        if (commands[i].summary)
+            add_help_entry(&help, commands[i].name, HELP_COMMAND_COLUMN, commands[i].summary);
+    add_help_options(&help, "Options of report, the default command", "report");
+    add_common_help(&help);
+    gp_text_add(&help, "gpuprobe COMMAND --help gives a command's own options and exit status.\n");
+    return help;
+}
+
+gp_text gp_help_of_command(gp_context *context, const gp_command_entry *command) {
+    static const char *const operands[] = {[GP_TAKES_NOTHING] = "",
+                                           [GP_TAKES_KEYS] = " KEY...",
+                                           [GP_TAKES_TOPIC] = " [COMMAND]",
+                                           [GP_TAKES_COMMAND] = " -- COMMAND..."};
+    gp_text help = gp_text_new(context);
+    gp_text_format(&help, "usage: gpuprobe %s%s%s [OPTIONS]%s\n", command->name,
+                   command->required ? " " : "", gp_or(command->required, ""),
+                   operands[command->operands]);
+    add_help_entry(&help, "", 0, command->summary);
+    add_help_options(&help, "Options", command->name);
+    if (command->more)
+        command->more(&help);
+    add_common_help(&help);
+    add_help_entry(&help, "", 0,
+                   gp_format(context,
+                             "Exit status: %s; 2 for bad usage or input, and nothing is written.",
+                             command->exit_status));
+    return help;
+}
+
+void gp_help_component_settings(gp_text *help) {
+    static const char *const settings[][2] = {
+        {"mode=auto|on|off", "auto (default): on if the target has a GPU that meets its needs and "
+                             "a toolkit builds for it; on: always, or fail"},
+        {"min-cc=8.0", "the lowest compute capability"},
+        {"min-memory=8GB", "the least total memory of a GPU"},
+        {"min-devices=2", "how many GPUs must meet the other needs"},
+        {"min-driver=12.4", "the lowest CUDA version that the driver supports"},
+        {"min-toolkit=12.0", "the oldest toolkit that can build it"},
+        {"architectures=LIST", "the only architectures for which its code exists"},
+        {"prefer=LIST", "forms such as 120a, built in place of the plain ones"},
+        {"libraries=LIST", "libraries that must exist, such as cublas or nccl"},
+        {"depends=LIST", "earlier components that must be on"},
+        {"driver-only", "it needs cuda.h and no compiler"},
+        {"run-only", "it needs a usable GPU and no toolkit"},
+        {"vendor=VENDOR", "it needs only a GPU of nvidia, amd, intel or other"},
+    };
+    gp_text_add(help, "\nSettings of a component (a LIST is separated by spaces):\n");
+    for (size_t i = 0; i < GP_COUNT(settings); i++)
+        add_help_entry(help, settings[i][0], HELP_OPTION_COLUMN, settings[i][1]);
+}
+
+void gp_help_keys(gp_text *help) {
+    gp_strings keys = gp_get_keys(help->context, "<N>");
+    gp_text list = gp_text_new(help->context);
+    for (size_t i = 0; i < keys.count; i++)
+        gp_text_join(&list, " ", keys.items[i]);
+    gp_text_add(help, "\nKeys (devices count from 0, and an unknown number is 0):\n");
+    add_help_entry(help, "", 2, list.data);
 }

@@ -1,32 +1,37 @@
-#include "cli/commands.h"
+#include "cli/help.h"
 
+#include "base/spelling.h"
 #include "gpuprobe.h"
 #include "os/process.h"
 
 #include <stdio.h>
 
-#define BUILD_OPTIONS (GP_OPTIONS_TOOLKIT | GP_OPTIONS_FILES | GP_OPTIONS_MODULE)
-
-static const struct {
-    const char *name;
-    gp_command *run;
-    size_t operands;
-    unsigned groups;
-    bool takes_command;
-} commands[] = {
-    {"report", gp_command_report, 0, GP_OPTIONS_REPORT, false},
-    {"check", gp_command_check, 0, GP_OPTIONS_NEEDS, false},
-    {"run", gp_command_run, 0, GP_OPTIONS_NEEDS, true},
-    {"get", gp_command_get, 1, 0, false},
-    {"archs", gp_command_archs, 0, GP_OPTIONS_NEEDS | GP_OPTIONS_TOOLKIT | GP_OPTIONS_FORMAT,
-     false},
-    {"generate", gp_command_generate, 0, BUILD_OPTIONS, false},
-    {"help", gp_command_help, 0, 0, false},
-    {"cmake", gp_command_cmake, 0, BUILD_OPTIONS | GP_OPTIONS_NEEDS, false},
-    {"ctest", gp_command_ctest, 0, BUILD_OPTIONS | GP_OPTIONS_NEEDS, false},
-    {"schedule", gp_command_schedule, 0, 0, true},
-    {"start", gp_command_start, 0, 0, true},
-    {"launch", gp_command_launch, 0, GP_OPTIONS_LAUNCH, true},
+/* The table in options.c says which options each takes. */
+static const gp_command_entry commands[] = {
+    {"report", gp_command_report, .summary = "Describe this machine's GPUs, or why none is usable.",
+     .exit_status = "0, whatever the machine's status"},
+    {"check", gp_command_check,
+     .summary = "Tell whether a usable GPU meets the needs, and if not, why.",
+     .exit_status = "0 if one does; 1 if not"},
+    {"run", gp_command_run, GP_TAKES_COMMAND,
+     .summary = "Run a command on the GPUs that meet the needs, or skip it.",
+     .exit_status = "the command's; 77 if it is skipped, or 1 with GPUPROBE_REQUIRE_GPU=1"},
+    {"get", gp_command_get, GP_TAKES_KEYS,
+     .summary = "Print values such as usable_count, one on each line.",
+     .exit_status = "0; 1 if a device does not exist, and no value is printed",
+     .more = gp_help_keys},
+    {"archs", gp_command_archs, .summary = "Print the architectures to build for.",
+     .exit_status = "0; 1 if there are none"},
+    {"generate", gp_command_generate, .required = "--name NAME --output-dir DIR",
+     .summary = "Decide each component; write NAME_gpu.h and the pkg-config files.",
+     .exit_status = "0; 1 if a component with mode=on cannot be built",
+     .more = gp_help_component_settings},
+    {"help", gp_command_help, .operands = GP_TAKES_TOPIC},
+    {"cmake", gp_command_cmake, .operands = GP_TAKES_NOTHING},
+    {"ctest", gp_command_ctest, .operands = GP_TAKES_NOTHING},
+    {"schedule", gp_command_schedule, .operands = GP_TAKES_COMMAND},
+    {"start", gp_command_start, .operands = GP_TAKES_COMMAND},
+    {"launch", gp_command_launch, .operands = GP_TAKES_COMMAND},
 };
 
 typedef struct {
@@ -36,21 +41,51 @@ typedef struct {
     int exit_code;
 } program_run;
 
-static void check_usage(gp_context *context, const gp_options *options, size_t index) {
-    const char *name = commands[index].name;
-    size_t words = commands[index].operands + 1;
-    for (size_t i = 0; i < GP_COUNT(options->given); i++)
-        if (options->given[i].group & ~(commands[index].groups | GP_OPTIONS_COMMON))
-            gp_fail(context, "%s does not take %s; see gpuprobe --help", name,
-                    options->given[i].flag);
-    if (options->words.count > words)
-        gp_fail(context, "%s does not expect '%s'%s", name, options->words.items[words],
-                commands[index].takes_command ? "; put -- before the command" : "");
-    if (commands[index].operands && options->words.count < words)
+static const gp_command_entry *find_command(const char *name) {
+    for (size_t i = 0; i < GP_COUNT(commands); i++)
+        if (gp_equal(name, commands[i].name))
+            return &commands[i];
+    return NULL;
+}
+
+static const char *unknown_command(gp_context *context, const char *name) {
+    gp_strings names = {0};
+    for (size_t i = 0; i < GP_COUNT(commands); i++)
+        if (commands[i].summary)
+            gp_strings_add(context, &names, commands[i].name);
+    gp_strings_extend(context, &names, gp_documented_flags(context));
+    return gp_format(context, "unknown command '%s'%s", name, gp_suggestion(context, name, names));
+}
+
+/* Serves both "help COMMAND" and "COMMAND --help". */
+int gp_command_help(gp_invocation *call) {
+    gp_context *context = call->context;
+    gp_strings words = call->options.words;
+    size_t at = words.count && gp_equal(words.items[0], "help");
+    const char *topic = at < words.count ? words.items[at] : NULL;
+    const gp_command_entry *command = find_command(topic);
+    gp_text help = command && command->summary
+                       ? gp_help_of_command(context, command)
+                       : gp_help_overview(context, commands, GP_COUNT(commands));
+    gp_print(call, help.data);
+    if (topic && !command)
+        gp_tell(call, unknown_command(context, topic));
+    return GP_EXIT_YES;
+}
+
+static void check_usage(gp_context *context, const gp_options *options,
+                        const gp_command_entry *command) {
+    const char *name = command->name;
+    bool takes_command = command->operands == GP_TAKES_COMMAND;
+    size_t most_words = command->operands == GP_TAKES_TOPIC ? 2 : 1;
+    gp_options_check(context, options, name);
+    if (command->operands != GP_TAKES_KEYS && options->words.count > most_words)
+        gp_fail(context, "%s does not expect '%s'%s", name, options->words.items[most_words],
+                takes_command ? "; put -- before the command" : "");
+    if (command->operands == GP_TAKES_KEYS && options->words.count < 2)
         gp_fail(context, "%s needs a key, such as usable_count", name);
-    if (commands[index].takes_command != (options->command.count > 0))
-        gp_fail(context, "%s takes %s command after --", name,
-                commands[index].takes_command ? "a" : "no");
+    if (takes_command != (options->command.count > 0))
+        gp_fail(context, "%s takes %s command after --", name, takes_command ? "a" : "no");
 }
 
 static int dispatch(gp_invocation *call) {
@@ -63,16 +98,14 @@ static int dispatch(gp_invocation *call) {
         return GP_EXIT_YES;
     }
     const char *name = options->words.count ? options->words.items[0] : "report";
-    for (size_t i = 0; i < GP_COUNT(commands); i++) {
-        if (!gp_equal(name, commands[i].name))
-            continue;
-        check_usage(context, options, i);
-        /* The others that take a command serve CTest, where a test's variables are its own. */
-        if (!commands[i].takes_command || commands[i].run == gp_command_run)
-            call->settings = gp_settings_read(context, &options->settings);
-        return commands[i].run(call);
-    }
-    gp_fail(context, "unknown command '%s'; see gpuprobe --help", name);
+    const gp_command_entry *command = find_command(name);
+    if (!command)
+        gp_fail(context, "%s; see gpuprobe --help", unknown_command(context, name));
+    check_usage(context, options, command);
+    /* The others that take a command serve CTest, where a test's variables are its own. */
+    if (command->operands != GP_TAKES_COMMAND || command->run == gp_command_run)
+        call->settings = gp_settings_read(context, &options->settings);
+    return command->run(call);
 }
 
 static void run_program(gp_context *context, void *data) {

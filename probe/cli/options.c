@@ -1,115 +1,164 @@
 #include "cli/options.h"
 
+#include "base/spelling.h"
 #include "os/paths.h"
 
 #include <string.h>
 
-typedef enum { OPTION_SWITCH, OPTION_TEXT, OPTION_LIST, OPTION_NEED } option_type;
+#define OPTION(flag, type, member, commands, value, meaning)                                       \
+    { flag, GP_OPTION_##type, offsetof(gp_options, member), commands, value, meaning }
+#define INTERNAL_OPTION(flag, type, member, commands) OPTION(flag, type, member, commands, "", NULL)
 
-typedef struct {
-    const char *flag;
-    option_type type;
-    unsigned group;
-    size_t offset;
-} option;
+/* Commands that share several options. */
+#define FOR_ALL NULL
+#define FOR_FILES "generate cmake ctest"
+#define FOR_NEEDS "check run archs cmake ctest"
+#define FOR_TOOLKIT "archs generate cmake ctest"
 
-#define OPTION(flag, type, group, member)                                                          \
-    { flag, OPTION_##type, GP_OPTIONS_##group, offsetof(gp_options, member) }
+/* In the order of --help. */
+static const gp_option known_options[] = {
+    OPTION("--json", SWITCH, json, "report", "", "print JSON"),
+    OPTION("--free-memory", SWITCH, free_memory, "report", "",
+           "also read free memory, which is slow"),
+    OPTION("--format", TEXT, format, "archs", "cmake|nvcc|clang|torch",
+           "spell the list for this tool (default cmake)"),
 
-static const option known_options[] = {
-    OPTION("--help", SWITCH, COMMON, help),
-    OPTION("-h", SWITCH, COMMON, help),
-    OPTION("--version", SWITCH, COMMON, version),
-    OPTION("--sysroot", TEXT, COMMON, settings.sysroot),
-    OPTION("--driver", TEXT, COMMON, settings.driver),
-    OPTION("--timeout", TEXT, COMMON, settings.timeout),
-    OPTION("--force", TEXT, COMMON, settings.force),
-    OPTION("--verbose", SWITCH, COMMON, settings.verbose),
-    OPTION("--build-for", TEXT, COMMON, build_for),
-    OPTION("--json", SWITCH, REPORT, json),
-    OPTION("--free-memory", SWITCH, REPORT, free_memory),
-    OPTION("--min-cc", NEED, NEEDS, needs),
-    OPTION("--min-memory", NEED, NEEDS, needs),
-    OPTION("--min-devices", NEED, NEEDS, needs),
-    OPTION("--min-driver", NEED, NEEDS, needs),
-    OPTION("--nvcc", TEXT, TOOLKIT, toolchain.compiler),
-    OPTION("--toolkit-root", TEXT, TOOLKIT, toolchain.root),
-    OPTION("--host-compiler", TEXT, TOOLKIT, toolchain.host_compiler),
-    OPTION("--cuda-flags", TEXT, TOOLKIT, toolchain.flags),
-    OPTION("--choose-toolkit", SWITCH, TOOLKIT, choose_toolkit),
-    OPTION("--format", TEXT, FORMAT, format),
-    OPTION("--name", TEXT, FILES, generation.name),
-    OPTION("--project-version", TEXT, FILES, generation.version),
-    OPTION("--output-dir", TEXT, FILES, generation.output_folder),
-    OPTION("--header-dir", TEXT, FILES, generation.header_folder),
-    OPTION("--cmake-dir", TEXT, FILES, generation.cmake_folder),
-    OPTION("--cache-dir", TEXT, FILES, memo.folder),
-    OPTION("--prefix", TEXT, FILES, generation.prefix),
-    OPTION("--template", LIST, FILES, generation.templates),
-    OPTION("--component", LIST, FILES, components),
-    OPTION("--protocol", TEXT, MODULE, protocol),
-    OPTION("--question", TEXT, MODULE, question),
-    OPTION("--answer", TEXT, MODULE, answer),
-    OPTION("--session", TEXT, MODULE, memo.session),
-    OPTION("--cmake-architectures", TEXT, MODULE, cmake_architectures),
-    OPTION("--default-build-for", TEXT, MODULE, default_build_for),
-    OPTION("--user-folder", LIST, MODULE, user_folders),
-    OPTION("--project-folder", LIST, MODULE, project_folders),
-    OPTION("--packaging", TEXT, MODULE, packaging),
-    OPTION("--cross", TEXT, MODULE, toolchain.processor),
-    OPTION("--own-system", SWITCH, MODULE, own_system),
-    OPTION("--has-emulator", SWITCH, MODULE, has_emulator),
-    OPTION("--earlier-nvcc", TEXT, MODULE, toolchain.earlier_compiler),
-    OPTION("--c-compiler", TEXT, MODULE, toolchain.c_compiler),
-    OPTION("--cxx-compiler", TEXT, MODULE, toolchain.cxx_compiler),
-    OPTION("--prefixes", TEXT, MODULE, toolchain.prefixes),
-    OPTION("--cmake", TEXT, MODULE, toolchain.cmake),
-    OPTION("--rehearsal", TEXT, MODULE, toolchain.rehearsal),
-    OPTION("--rehearsal-digest", TEXT, MODULE, toolchain.rehearsal_digest),
-    OPTION("--enabled-by-project", SWITCH, MODULE, enabled_by_project),
-    OPTION("--lacking-library", TEXT, MODULE, lacking_library),
-    OPTION("--machine-report", TEXT, MODULE, machine_report),
-    OPTION("--save-report", TEXT, MODULE, save_report),
-    OPTION("--decided", LIST, MODULE, decided),
-    OPTION("--recipe", LIST, MODULE, recipes),
-    OPTION("--union", TEXT, MODULE, union_with),
-    OPTION("--own-list", TEXT, MODULE, own_list),
-    OPTION("--gpus", TEXT, MODULE, gpus),
-    OPTION("--toolkit-version", TEXT, MODULE, toolkit_version),
-    OPTION("--standards", TEXT, MODULE, standards),
-    OPTION("--installing", SWITCH, MODULE, installing),
-    OPTION("--reprobe", SWITCH, MODULE, reprobe),
-    OPTION("--exports", LIST, MODULE, generation.exports),
-    OPTION("--runs", TEXT, MODULE, runs),
-    OPTION("--skip", TEXT, LAUNCH, skip),
-    OPTION("--devices", TEXT, LAUNCH, devices),
-    OPTION("--pinned", TEXT, LAUNCH, pinned),
-    OPTION("--resource", TEXT, LAUNCH, resource),
+    OPTION("--name", TEXT, generation.name, FOR_FILES, "NAME",
+           "the project, which names the files and the macros"),
+    OPTION("--output-dir", TEXT, generation.output_folder, FOR_FILES, "DIR",
+           "where the pkg-config files go"),
+    OPTION("--component", LIST, components, FOR_FILES, "NAME[,SETTING]...",
+           "an optional part of the project; may be repeated"),
+    OPTION("--header-dir", TEXT, generation.header_folder, FOR_FILES, "DIR",
+           "where the header goes (default: the output folder)"),
+    OPTION("--prefix", TEXT, generation.prefix, FOR_FILES, "DIR",
+           "the header will be installed in DIR/include"),
+    OPTION("--cmake-dir", TEXT, generation.cmake_folder, FOR_FILES, "DIR",
+           "also write NAME-gpu.cmake there"),
+    OPTION("--project-version", TEXT, generation.version, FOR_FILES, "VERSION",
+           "the version in the pkg-config files (default 0)"),
+    OPTION("--template", LIST, generation.templates, FOR_FILES, "IN=OUT",
+           "also fill in IN and write it to OUT; may be repeated"),
+    OPTION("--cache-dir", TEXT, memo.folder, FOR_FILES, "DIR",
+           "keep the driver's and the toolkit's answers there"),
+
+    OPTION("--min-cc", NEED, needs, FOR_NEEDS, "8.0", "the lowest compute capability"),
+    OPTION("--min-memory", NEED, needs, FOR_NEEDS, "8GB", "the least total memory of a GPU"),
+    OPTION("--min-devices", NEED, needs, FOR_NEEDS, "2", "how many GPUs must meet the other needs"),
+    OPTION("--min-driver", NEED, needs, FOR_NEEDS, "12.4",
+           "the lowest CUDA version that the driver supports"),
+
+    OPTION("--nvcc", TEXT, toolchain.compiler, FOR_TOOLKIT, "FILE",
+           "the CUDA compiler, in place of CUDACXX"),
+    OPTION("--toolkit-root", TEXT, toolchain.root, FOR_TOOLKIT, "DIR",
+           "the toolkit's folder, in place of CUDAToolkit_ROOT"),
+    OPTION("--host-compiler", TEXT, toolchain.host_compiler, FOR_TOOLKIT, "FILE",
+           "the host compiler, in place of CUDAHOSTCXX"),
+    OPTION("--cuda-flags", TEXT, toolchain.flags, FOR_TOOLKIT, "FLAGS",
+           "try the toolkit with these, in place of CUDAFLAGS"),
+    OPTION("--choose-toolkit", SWITCH, choose_toolkit, FOR_TOOLKIT, "",
+           "take another installed toolkit if none was named and the first does not fit"),
+
+    OPTION("--build-for", TEXT, build_for, FOR_ALL, "WHAT",
+           "the target of a build: native (default), native+PTX, portable, native-or-portable, "
+           "none, a list such as \"80;90\", saved reports such as \"a.json;b.json\", or a union "
+           "such as \"native;90-virtual\""),
+    OPTION("--timeout", TEXT, settings.timeout, FOR_ALL, "SECONDS",
+           "how long the driver may take (default 60)"),
+    OPTION("--driver", TEXT, settings.driver, FOR_ALL, "FILE", "load this libcuda and no other"),
+    OPTION("--sysroot", TEXT, settings.sysroot, FOR_ALL, "DIR", "read every system file under DIR"),
+    OPTION("--force", TEXT, settings.force, FOR_ALL, "usable|no-gpu", "overrule the verdict"),
+    OPTION("--verbose", SWITCH, settings.verbose, FOR_ALL, "",
+           "log the evidence and each decision to stderr"),
+    OPTION("--help", SWITCH, help, FOR_ALL, "", "print this help; also -h"),
+    INTERNAL_OPTION("-h", SWITCH, help, FOR_ALL),
+    OPTION("--version", SWITCH, version, FOR_ALL, "", "print the version"),
+
+    /* Between the CMake module and the program. */
+    INTERNAL_OPTION("--protocol", TEXT, protocol, FOR_FILES),
+    INTERNAL_OPTION("--question", TEXT, question, FOR_FILES),
+    INTERNAL_OPTION("--answer", TEXT, answer, FOR_FILES),
+    INTERNAL_OPTION("--session", TEXT, memo.session, FOR_FILES),
+    INTERNAL_OPTION("--cmake-architectures", TEXT, cmake_architectures, FOR_FILES),
+    INTERNAL_OPTION("--default-build-for", TEXT, default_build_for, FOR_FILES),
+    INTERNAL_OPTION("--user-folder", LIST, user_folders, FOR_FILES),
+    INTERNAL_OPTION("--project-folder", LIST, project_folders, FOR_FILES),
+    INTERNAL_OPTION("--packaging", TEXT, packaging, FOR_FILES),
+    INTERNAL_OPTION("--cross", TEXT, toolchain.processor, FOR_FILES),
+    INTERNAL_OPTION("--own-system", SWITCH, own_system, FOR_FILES),
+    INTERNAL_OPTION("--has-emulator", SWITCH, has_emulator, FOR_FILES),
+    INTERNAL_OPTION("--earlier-nvcc", TEXT, toolchain.earlier_compiler, FOR_FILES),
+    INTERNAL_OPTION("--c-compiler", TEXT, toolchain.c_compiler, FOR_FILES),
+    INTERNAL_OPTION("--cxx-compiler", TEXT, toolchain.cxx_compiler, FOR_FILES),
+    INTERNAL_OPTION("--prefixes", TEXT, toolchain.prefixes, FOR_FILES),
+    INTERNAL_OPTION("--cmake", TEXT, toolchain.cmake, FOR_FILES),
+    INTERNAL_OPTION("--rehearsal", TEXT, toolchain.rehearsal, FOR_FILES),
+    INTERNAL_OPTION("--rehearsal-digest", TEXT, toolchain.rehearsal_digest, FOR_FILES),
+    INTERNAL_OPTION("--enabled-by-project", SWITCH, enabled_by_project, FOR_FILES),
+    INTERNAL_OPTION("--lacking-library", TEXT, lacking_library, FOR_FILES),
+    INTERNAL_OPTION("--machine-report", TEXT, machine_report, FOR_FILES),
+    INTERNAL_OPTION("--save-report", TEXT, save_report, FOR_FILES),
+    INTERNAL_OPTION("--decided", LIST, decided, FOR_FILES),
+    INTERNAL_OPTION("--recipe", LIST, recipes, FOR_FILES),
+    INTERNAL_OPTION("--union", TEXT, union_with, FOR_FILES),
+    INTERNAL_OPTION("--own-list", TEXT, own_list, FOR_FILES),
+    INTERNAL_OPTION("--gpus", TEXT, gpus, FOR_FILES),
+    INTERNAL_OPTION("--toolkit-version", TEXT, toolkit_version, FOR_FILES),
+    INTERNAL_OPTION("--standards", TEXT, standards, FOR_FILES),
+    INTERNAL_OPTION("--installing", SWITCH, installing, FOR_FILES),
+    INTERNAL_OPTION("--reprobe", SWITCH, reprobe, FOR_FILES),
+    INTERNAL_OPTION("--exports", LIST, generation.exports, FOR_FILES),
+    INTERNAL_OPTION("--runs", TEXT, runs, FOR_FILES),
+    INTERNAL_OPTION("--skip", TEXT, skip, "launch"),
+    INTERNAL_OPTION("--devices", TEXT, devices, "launch"),
+    INTERNAL_OPTION("--pinned", TEXT, pinned, "launch"),
+    INTERNAL_OPTION("--resource", TEXT, resource, "launch"),
 };
 
-static const option *find_option(gp_context *context, const char *argument) {
+gp_option_table gp_known_options(void) {
+    return (gp_option_table){known_options, GP_COUNT(known_options)};
+}
+
+bool gp_option_is_for(gp_context *context, const gp_option *option, const char *command) {
+    gp_strings takers = gp_split(context, option->commands, " ");
+    return !option->commands || gp_strings_have(&takers, command);
+}
+
+gp_strings gp_documented_flags(gp_context *context) {
+    gp_strings flags = {0};
+    for (size_t i = 0; i < GP_COUNT(known_options); i++)
+        if (known_options[i].meaning)
+            gp_strings_add(context, &flags, known_options[i].flag);
+    return flags;
+}
+
+static const gp_option *find_option(gp_context *context, const char *argument) {
     const char *flag = gp_copy(context, argument, strcspn(argument, "="));
     for (size_t i = 0; i < GP_COUNT(known_options); i++)
         if (gp_equal(flag, known_options[i].flag))
             return &known_options[i];
-    gp_fail(context, "unknown option '%s'; see gpuprobe --help", argument);
+    gp_fail(context, "unknown option '%s'%s; see gpuprobe --help", argument,
+            gp_suggestion(context, flag, gp_documented_flags(context)));
 }
 
-static void store_option(gp_context *context, gp_options *options, const option *known,
+void gp_options_check(gp_context *context, const gp_options *options, const char *command) {
+    for (size_t i = 0; i < options->given.count; i++) {
+        const char *flag = options->given.items[i];
+        if (!gp_option_is_for(context, find_option(context, flag), command))
+            gp_fail(context, "%s does not take %s; see gpuprobe %s --help", command, flag, command);
+    }
+}
+
+static void store_option(gp_context *context, gp_options *options, const gp_option *known,
                          const char *value) {
     void *member = (char *)options + known->offset;
-    if (known->type == OPTION_LIST)
+    if (known->type == GP_OPTION_LIST)
         gp_strings_add(context, member, value);
-    else if (known->type == OPTION_NEED)
+    else if (known->type == GP_OPTION_NEED)
         gp_needs_raise(context, member, known->flag + strlen("--"), value);
     else
         *(const char **)member = value;
-    for (size_t i = 0; i < GP_COUNT(options->given); i++) {
-        if (known->group == 1U << i) {
-            options->given[i].flag = known->flag;
-            options->given[i].group = known->group;
-        }
-    }
+    gp_strings_add_new(context, &options->given, known->flag);
 }
 
 /* The module passes a file with an argument on each line, which no list syntax can garble. */
@@ -139,11 +188,11 @@ gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
             gp_strings_add(context, &options.words, argument);
             continue;
         }
-        const option *known = find_option(context, argument);
+        const gp_option *known = find_option(context, argument);
         const char *value = sign ? sign + 1 : NULL;
-        if (known->type == OPTION_SWITCH && value)
+        if (known->type == GP_OPTION_SWITCH && value)
             gp_fail(context, "%s takes no value", known->flag);
-        if (known->type == OPTION_SWITCH)
+        if (known->type == GP_OPTION_SWITCH)
             value = "1";
         else if (!value && i + 1 < arguments.count)
             value = arguments.items[++i];

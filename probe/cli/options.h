@@ -4,17 +4,21 @@
 
 #include "output/generate.h"
 
-/* Each option belongs to one group, and each command names the groups that it takes. */
-enum {
-    GP_OPTIONS_COMMON = 1 << 0,
-    GP_OPTIONS_REPORT = 1 << 1,
-    GP_OPTIONS_NEEDS = 1 << 2,
-    GP_OPTIONS_TOOLKIT = 1 << 3,
-    GP_OPTIONS_FORMAT = 1 << 4,
-    GP_OPTIONS_FILES = 1 << 5,
-    GP_OPTIONS_MODULE = 1 << 6, /* Between the CMake module and the program: not for users. */
-    GP_OPTIONS_LAUNCH = 1 << 7  /* Likewise. */
-};
+typedef enum { GP_OPTION_SWITCH, GP_OPTION_TEXT, GP_OPTION_LIST, GP_OPTION_NEED } gp_option_type;
+
+typedef struct {
+    const char *flag;
+    gp_option_type type;
+    size_t offset;        /* In gp_options. */
+    const char *commands; /* Those that take it, separated by spaces; NULL for all. */
+    const char *value;    /* What --help shows after the flag. */
+    const char *meaning;  /* NULL for an option that --help leaves out. */
+} gp_option;
+
+typedef struct {
+    const gp_option *items;
+    size_t count;
+} gp_option_table;
 
 /* An option without a value holds "1" when it is given. */
 typedef struct {
@@ -34,12 +38,18 @@ typedef struct {
 
     gp_strings words;   /* The command's name and its operands. */
     gp_strings command; /* After "--". */
-    struct {
-        const char *flag;
-        unsigned group;
-    } given[8]; /* One option of each group that was used. */
+    gp_strings given;   /* The flags that were used. */
 } gp_options;
 
 GP_INTERNAL gp_options gp_options_parse(gp_context *context, gp_strings arguments);
+/* Fails if an option was given that the command does not take. */
+GP_INTERNAL void gp_options_check(gp_context *context, const gp_options *options,
+                                  const char *command);
+
+GP_INTERNAL gp_option_table gp_known_options(void);
+GP_INTERNAL bool gp_option_is_for(gp_context *context, const gp_option *option,
+                                  const char *command);
+/* The flags that --help shows. */
+GP_INTERNAL gp_strings gp_documented_flags(gp_context *context);
 
 #endif

@@ -63,6 +63,48 @@ test_get() {
     said 'device_count is 4'
 }
 
+test_get_several_keys() {
+    machine 'host T4 H100' 'function 0000:03:00.0 1002 744c 030000'
+    succeeds gpuprobe get max_cc device2_name STATUS max_cc
+    printed "$(printf '90\n\nusable\n90')"
+    same "$(driver_calls load)" 1
+    exits 1 gpuprobe get status device3_name
+    printed ''
+    exits 2 gpuprobe get status colour
+    printed ''
+    mkdir "$(printf 'two\nlines')"
+    echo 'no library' >"$(printf 'two\nlines/libcuda.so.1')"
+    succeeds gpuprobe get reason usable --driver "$PWD/$(printf 'two\nlines/libcuda.so.1')"
+    said lines/libcuda
+    same "$(sed 1d "$WORK/out")" 0
+}
+
+test_typos_get_a_suggestion() {
+    while IFS='|' read -r arguments meant; do
+        # shellcheck disable=SC2086 # A list of words.
+        exits 2 gpuprobe $arguments
+        same "$(sed -n 's/.*(did you mean \(.*\)?).*/\1/p' "$WORK/err")" "$meant" "$arguments"
+    done <<'END'
+chek|check
+rnu|run
+gen|generate
+Archs|archs
+version|--version
+--jsno|--json
+-json|--json
+check --min_cc=8.0|--min-cc
+generate --output x|--output-dir
+get status usable-count|usable_count
+get device12_nmae|device12_name
+get device_name|device0_name
+frobnicate|
+schedul|
+-x|
+--rehearsl|
+get colour|
+END
+}
+
 test_run() {
     machine 'host T4 H100 A100'
     # shellcheck disable=SC2016 # For the inner shell.
@@ -124,6 +166,14 @@ END
 test_help_and_version() {
     succeeds gpuprobe --help
     said 'usage: gpuprobe' --build-for
+    for command in report check run get archs generate; do
+        succeeds gpuprobe "$command" --help
+        said "usage: gpuprobe $command " --timeout 'Exit status'
+        same "$(gpuprobe help "$command")" "$(cat "$WORK/out")"
+        same "$(grep '.\{81\}' "$WORK/out")" '' 'lines wider than a terminal'
+    done
+    succeeds gpuprobe genrate -h
+    said 'usage: gpuprobe [COMMAND]' 'did you mean generate?'
     succeeds gpuprobe --version
     printed "gpuprobe $(sed -n 's/^Version: //p' "$PREFIX/lib/pkgconfig/gpuprobe.pc")"
 }

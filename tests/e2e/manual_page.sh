@@ -4,8 +4,9 @@
 MANUAL=$PREFIX/share/man/man1/gpuprobe.1
 
 options_in() { grep -oE -- '--[a-z][a-z-]*' | sort -u; }
-help_options() { gpuprobe --help | options_in; }
-help_commands() { gpuprobe --help | sed -nE 's/^  \[?([a-z]+).*/\1/p' | sort; }
+help_commands() { gpuprobe --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+).*/\1/p' | sort; }
+help_options_of() { gpuprobe "$1" --help | grep '^  --' | cut -d ' ' -f 3 | sort; }
+help_options() { for each in $(help_commands); do help_options_of "$each"; done | sort -u; }
 
 # The program lists these when it is given a wrong one.
 program_keys() { gpuprobe get wrong 2>&1 | sed 's/.*the keys are //' | words; }
@@ -58,6 +59,12 @@ test_has_an_entry_for_each_value_and_component_setting() {
     same "$(entries COMPONENTS | sed 's/= .*/=/' | words)" "$(program_component_settings)"
 }
 
+test_help_lists_each_value_and_component_setting() {
+    same "$(gpuprobe get --help | sed -n '/^Keys/,/^$/s/^  //p' | words)" "$(program_keys)"
+    same "$(gpuprobe generate --help | sed -nE '/^Settings/,/^$/s/^  ([a-z-]+=?).*/\1/p' | words)" \
+        "$(program_component_settings)"
+}
+
 test_completion_offers_what_help_lists() {
     needs bash
     same "$(completions '')" "$(help_commands)"
@@ -65,10 +72,10 @@ test_completion_offers_what_help_lists() {
         "$(help_options)"
     same "$(completions get '')" "$(program_keys | sed 's/<N>/0/')"
     same "$(completions archs --format '')" \
-        "$(gpuprobe --help | sed -n 's/.*--format \([a-z|]*\).*/\1/p' | tr '|' ' ' | words)"
+        "$(gpuprobe archs --help | sed -n 's/.*--format \([a-z|]*\).*/\1/p' | tr '|' ' ' | words)"
 }
 
-test_completion_offers_each_command_the_options_it_takes() {
+test_help_and_completion_give_each_command_the_options_it_takes() {
     needs bash
     for command in $(help_commands); do
         # The surplus words stop the command before it does anything.
@@ -77,6 +84,7 @@ test_completion_offers_each_command_the_options_it_takes() {
             gpuprobe "$command" "$option" "$value" surplus words 2>&1 | grep -q "does not take" ||
                 echo "$option"
         done)
+        same "$(help_options_of "$command")" "$taken" "the help of $command"
         same "$(completions "$command" --)" "$taken" "$command"
     done
 }
@@ -105,7 +113,7 @@ test_completion_of_values() {
     offers '' check --min-cc ''
     offers --name generate --component cuda,mode = on --na
     offers 'usable usable_count' --timeout = 5 get us
-    offers '' get usable us
+    offers 'usable usable_count' get status us
     offers gpuprobe run --min-cc 8.0 -- gpuprob
     offers node.txt run -- cat node.t
 }
