@@ -1,7 +1,7 @@
 # Everything that the module remembers.
 #
 # Records, for one configure. <P> and <C> are a project's and a component's identifier.
-#   configure               session, program, installed_program, target_program
+#   configure               session, program, installed_program, target_program, bundled_source
 #                           from_environment  cache entries that a refusal must take back
 #                           toolchain         the options that name the CUDA toolchain, once we
 #                                             have enabled it

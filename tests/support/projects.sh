@@ -47,13 +47,37 @@ needs_new_nvcc() {
     "$NVCC" --list-gpu-code | grep -q sm_121 || skip "$NVCC is older than CUDA 12.9"
 }
 
+write_bundle() { cmake -P "$SOURCE/cmake/bundle.cmake" "$1" >/dev/null; }
+
+# For the rest of the case, neither PATH nor CMake leads to an installed GpuProbe.
+hide_installed_gpuprobe() {
+    PATH=$(echo "$PATH" | sed "s|$PREFIX/bin:||")
+    PREFIX=$WORK/nothing-installed
+}
+
+# manual_snippet PAGE LANGUAGE TEXT: the page's first block of code in the language that holds the text.
+manual_snippet() {
+    awk -v fence="\`\`\`$2" -v text="$3" '
+        /^```/ { if (inside && index(block, text)) { printf "%s", block; exit } inside = $0 == fence; block = ""; next }
+        { block = block $0 "\n" }' "$SOURCE/$1" | grep '' || fail "$1 has no $2 block with '$3'"
+}
+
+# How a project gets GpuProbe: the installed package, or under TEST_BUNDLE=1 a bundle.
+way_to_gpuprobe() {
+    if [ -n "${TEST_BUNDLE:-}" ]; then
+        echo "include([[$WORK/bundle/GpuProbe.cmake]])"
+    else
+        echo 'find_package(GpuProbe REQUIRED)'
+    fi
+}
+
 # project [LANGUAGES [HEAD]] <<EOF: writes demo/CMakeLists.txt, whose variables can be read later.
 project() {
     mkdir -p "$DEMO"
     {
         echo 'cmake_minimum_required(VERSION 3.20)'
         echo "project(demo VERSION 1.2.3 LANGUAGES ${1:-C})"
-        echo "${2-find_package(GpuProbe REQUIRED)}"
+        echo "${2-$(way_to_gpuprobe)}"
         cat
         echo "include([[$SUPPORT/dump_variables.cmake]])"
     } >"$DEMO/CMakeLists.txt"

@@ -48,6 +48,7 @@ export PATH="$WORK/bin:$PREFIX/bin:$PATH" LC_ALL=C
 . "$2"
 shift 2
 cd "$WORK"
+[ -z "${TEST_BUNDLE:-}" ] || write_bundle "$WORK/bundle"
 # shellcheck disable=SC2119 # No directives: the plain machine.
 machine
 "$@"
