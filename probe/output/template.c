@@ -13,6 +13,8 @@ typedef struct {
     size_t line;
     const gp_template_scope *scope;
     const gp_values *item; /* In a repeated line. */
+    const char
+        *line_end; /* The latest one, which also separates the repeats of a last line without. */
 } template_filler;
 
 static void add_upper(gp_text *out, const char *string) {
@@ -91,6 +93,8 @@ static void fill_or_repeat_line(template_filler *filler, const char *at, const c
             fill_line(&trial, at, end);
         }
         for (size_t item = 0; item < loop->count; item++) {
+            if (item && !strchr("\r\n", end[-1]))
+                gp_text_add(&filler->out, filler->line_end);
             filler->item = &loop->items[item];
             fill_line(filler, at, end);
         }
@@ -101,14 +105,21 @@ static void fill_or_repeat_line(template_filler *filler, const char *at, const c
 }
 
 gp_text gp_template_fill(const gp_text *source, const char *name, const gp_template_scope *scope) {
-    template_filler filler = {gp_text_new(source->context), name, 1, scope, NULL};
+    static const char *const line_ends[] = {"\r\n", "\r", "\n"};
+    template_filler filler = {gp_text_new(source->context), name, 1, scope, NULL, "\n"};
     const char *at = source->data, *end = source->data + source->length;
     if (strlen(at) != source->length)
         gp_fail(source->context, "%s holds a NUL byte; save it as UTF-8 text", name);
     if (gp_skip(&at, "\xef\xbb\xbf"))
         gp_text_bytes(&filler.out, source->data, 3);
     for (; at < end; filler.line++) {
-        const char *newline = strchr(at, '\n'), *next = newline ? newline + 1 : end;
+        const char *next = at + strcspn(at, "\r\n");
+        for (size_t i = 0; i < GP_COUNT(line_ends); i++) {
+            if (gp_skip(&next, line_ends[i])) {
+                filler.line_end = line_ends[i];
+                break;
+            }
+        }
         fill_or_repeat_line(&filler, at, next);
         at = next;
     }

@@ -107,6 +107,26 @@ test_other_text_is_left_alone() {
     fills '\0357\0273\0277@EACH_COMPONENT@@COMPONENT@\r' '\0357\0273\0277a\r' --component a,mode=off
 }
 
+test_every_kind_of_line_end() {
+    machine 'host H100 A10G'
+    for end in '\n' '\r\n' '\r'; do
+        fills "a$end@EACH_DEVICE@@CC@$end${end}z" "a${end}90${end}86$end${end}z"
+        fills "@EACH_DEVICE@@CC@${end}z" "90${end}86${end}z"
+        fills "@EACH_COMPONENT@@COMPONENT@${end}z" z
+        printf '%b' "a$end$end@NAEM@$end" >bad.in
+        exits 2 generate --template bad.in=bad && said bad.in:3
+    done
+}
+
+test_repeated_last_line_without_a_line_end() {
+    machine 'host H100 A10G'
+    for end in '\n' '\r\n' '\r'; do
+        printf '%b' "a$end@EACH_DEVICE@@CC@" >own.in
+        succeeds generate --template own.in=own
+        printf '%b' "a${end}90${end}86" | cmp - own
+    done
+}
+
 # refused TEMPLATE PHRASE...: the machine has changed, but every old output must stay.
 refused() {
     printf '%b\n' "$1" >bad.in
