@@ -13,6 +13,7 @@
 #include "os/convert_windows.c"
 #include "os/files_posix.c"
 #include "os/files_windows.c"
+#include "os/keeper_posix.c"
 #include "os/paths.c"
 #include "os/process_posix.c"
 #include "os/process_windows.c"

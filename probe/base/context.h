@@ -18,6 +18,7 @@ typedef struct gp_context {
     gp_array_table arrays;
     jmp_buf *escape;
     bool verbose;
+    const char *temporary_folder; /* The newest: it goes if we die while a child runs. */
     char error[2048];
 } gp_context;
 

@@ -1,5 +1,5 @@
 /* Child processes with a deadline. The caller's signals, descriptors and other children are left
- * alone, and the child's process group is ended before the call returns. */
+ * alone, and the child's process group is ended before the call returns, or if the caller dies. */
 #ifndef GP_OS_PROCESS_H
 #define GP_OS_PROCESS_H
 
@@ -11,8 +11,7 @@ typedef struct {
     gp_strings command; /* The first word is a path. */
     int64_t timeout_ms;
     bool with_stderr;
-    /* Only for the program: it may then take SIGCHLD back from a parent that ignores it. */
-    bool needs_exit_code;
+    bool needs_exit_code; /* Has no effect: the code is always collected. */
     /* Output that ends so is complete: the child's exit is not waited for. */
     const char *last_words;
     /* If set, this program is the command, and this function what it would do. Where there is
@@ -24,7 +23,7 @@ typedef struct {
 typedef enum {
     GP_PROCESS_NOT_STARTED, /* The code is an errno. */
     GP_PROCESS_ANSWERED,
-    GP_PROCESS_EXITED, /* The code is unknown if the program collects its children itself. */
+    GP_PROCESS_EXITED, /* The code is unknown if the process that waited for it was killed. */
     GP_PROCESS_KILLED, /* The code is a signal, or an exception on Windows. */
     GP_PROCESS_TIMED_OUT
 } gp_process_end;

@@ -1,14 +1,15 @@
 # shellcheck shell=sh
 # When the system fails the probe: whole files, a clear error, and no wrong verdict.
 
+WRAPPED='-Wl,--wrap=malloc,--wrap=realloc,--wrap=calloc,--wrap=opendir,--wrap=rename,--wrap=write
+    -Wl,--wrap=fork,--wrap=pipe2,--wrap=kill,--wrap=prctl'
+
 # Builds the program as ./faulty, in which FAULT makes calls fail: see fault_wrappers.c.
 build_faulty() {
     # shellcheck disable=SC2086 # The flags are a list of words.
     succeeds "$TEST_CC" $TEST_CFLAGS -I"$SOURCE/probe" -I"$SOURCE/probe/include" \
         -I"$OWN_BUILD/CMakeFiles/GpuProbe/embedded" "$SOURCE/probe/program.c" \
-        "$SOURCE/tests/programs/fault_wrappers.c" -ldl -o faulty \
-        -Wl,--wrap=malloc,--wrap=realloc,--wrap=calloc,--wrap=opendir,--wrap=rename,--wrap=write \
-        -Wl,--wrap=fork,--wrap=pipe2,--wrap=kill,--wrap=prctl
+        "$SOURCE/tests/programs/fault_wrappers.c" -ldl -o faulty $WRAPPED
     export FAULT_MARK="$WORK/mark"
 }
 
@@ -245,4 +246,88 @@ test_child_that_cannot_be_killed() {
     kill -KILL "$child"
     read_json
     json_is status timeout
+}
+
+# The program ./hang ignores polite signals, has a child that does too, and lists both in ./hung.
+prepare_to_interrupt() {
+    succeeds "$TEST_CC" "$SOURCE/tests/programs/fault_signal.c" -o interrupt
+    cat >hang <<EOF
+#!/bin/sh
+trap '' HUP INT TERM
+sleep 30 &
+echo \$\$ \$! >"$WORK/hung.new" && mv "$WORK/hung.new" "$WORK/hung"
+wait
+EOF
+    chmod +x hang
+}
+
+# Sends SIGHUP, SIGINT, SIGKILL and SIGTERM to a run each.
+interrupts_leave_no_process() {
+    for signal in 1 2 9 15; do
+        succeeds ./interrupt "$signal" hung "$@"
+        read -r parent child <hung && rm hung
+        { has_ended "$parent" && has_ended "$child"; } || fail "signal $signal left a process running"
+    done
+}
+
+test_interrupt_while_nvidia_smi_hangs() {
+    prepare_to_interrupt
+    machine "smi exec $WORK/hang"
+    interrupts_leave_no_process gpuprobe
+}
+
+# compiles_with SHELL-CODE: a toolkit whose nvcc answers questions, and then runs the code.
+compiles_with() {
+    machine 'host H100'
+    toolkit 12.4
+    printf '%s\n' "$1" >>"$NVCC"
+    mkdir temporary
+    export TMPDIR="$WORK/temporary"
+}
+
+temporary_folder_empties() {
+    for _ in $(seq 50); do
+        [ -n "$(ls -A temporary)" ] || return 0
+        sleep 0.1
+    done
+    fail "left behind: $(ls -A temporary)"
+}
+
+test_interrupt_while_nvcc_hangs() {
+    prepare_to_interrupt
+    compiles_with "exec $WORK/hang"
+    interrupts_leave_no_process gpuprobe generate --name demo --output-dir files --component cuda --nvcc "$NVCC"
+    temporary_folder_empties
+}
+
+# Real compilers remove their own files on SIGTERM, and Ninja passes it on to its jobs.
+test_interrupted_compiler_may_clean_up() {
+    prepare_to_interrupt
+    # shellcheck disable=SC2016 # For the compiler's shell.
+    compiles_with 'trap "rm $TMPDIR/part; exit" TERM; touch "$TMPDIR/part"; sleep 30 & wait'
+    succeeds ./interrupt 2 temporary/part gpuprobe generate --name demo --output-dir files --component cuda --nvcc "$NVCC"
+    temporary_folder_empties
+}
+
+test_command_of_run_inherits_no_child() {
+    build_faulty
+    machine 'host H100 fault=cuInit:hang'
+    # The command prints its id and that of the parent of the child, which still lingers.
+    # shellcheck disable=SC2016 # For the inner shell.
+    succeeds env FAULT='kill 1+' GPUPROBE_FORCE=usable ./faulty run --timeout 1 -- \
+        sh -c '. "$0"; echo $$ $(grep PPid "/proc/$(driver_callers hang)/status")' "$SUPPORT/machine.sh"
+    kill -KILL "$(driver_callers hang)"
+    read -r command _ parent <out
+    [ "${parent:-$command}" != "$command" ] || fail "the command has the child: $(cat out)"
+}
+
+test_caller_of_the_library_is_left_no_child() {
+    # shellcheck disable=SC2086 # The flags are a list of words.
+    succeeds "$TEST_CC" $TEST_CFLAGS -I"$PREFIX/include" "$SOURCE/tests/programs/library_bystander.c" \
+        "$SOURCE/tests/programs/fault_wrappers.c" "$PREFIX/lib/libgpuprobe.a" -pthread -ldl -o bystander $WRAPPED
+    machine "smi echo \$\$ >$WORK/hung; exec sleep 30"
+    succeeds env FAULT='kill 1+' GPUPROBE_TIMEOUT=1 ./bystander
+    kill -KILL "$(cat hung)" || fail 'the child did not linger'
+    said no-gpu
+    did_not_say 'a child was left'
 }
