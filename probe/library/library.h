@@ -32,7 +32,8 @@ GP_INTERNAL gp_component gp_library_parse_needs(gp_context *context, const char 
 /* As gpuprobe_report_check on gpuprobe_machine(), but no more is looked at than needed. */
 GP_INTERNAL const char *gp_library_misfit(gp_context *context, const gp_component *needs);
 
-/* The one lock, and a flag that can be read without it. */
+/* The one lock, and a flag that can be read without it. Its holder cannot be cancelled. A worker
+ * that is forked while it is held can take it, and finds the holder's work half done. */
 GP_INTERNAL void gp_library_lock(void);
 GP_INTERNAL void gp_library_unlock(void);
 #if defined(__GNUC__)

@@ -151,6 +151,57 @@ test_in_a_child_without_the_program() {
     done
 }
 
+# Some, such as OpenBLAS's, stop threads that may be at work.
+test_fork_handlers_do_not_run() {
+    getconf GNU_LIBC_VERSION | grep -qE ' 2\.(3[4-9]|[4-9][0-9])' || does_not_apply 'it takes glibc 2.34'
+    link_with_library "$PROGRAMS/library_bystander.c" -o bystander
+    machine 'host H100'
+    succeeds ./bystander
+    printed usable
+}
+
+# The file that the simulated driver writes to when it is loaded.
+driver_log() { find "$GPUPROBE_SYSROOT" -name 'libcuda*.conf' | sed 's/conf$/log/'; }
+
+# interrupted ACTION STATUSES: while the driver is asked, and then while the report is completed.
+interrupted() {
+    link_with_library "$PROGRAMS/library_interrupted.c" -o interrupted
+    for mode in in-process in-child; do
+        machine 'host H100 delay_ms=400'
+        succeeds ./interrupted "$1" "$mode" "$(driver_log)"
+        same "$(tr '\n' ' ' <out)" "$(echo "$2" | sed 's/STATUS/usable/g')" "$mode"
+    done
+    machine "smi echo yes >$WORK/asked; sleep 0.4; echo 00000000:3B:00.0, 0x1EB810DE, GPU-1, Tesla T4"
+    succeeds ./interrupted "$1" in-process asked
+    same "$(tr '\n' ' ' <out)" "$(echo "$2" | sed 's/STATUS/no-driver/g')"
+}
+
+test_worker_forked_during_the_first_question() { interrupted fork 'STATUS STATUS '; }
+test_thread_cancelled_during_the_first_question() { interrupted cancel 'STATUS '; }
+
+test_worker_leaves_a_starting_driver_alone() {
+    link_with_library "$PROGRAMS/library_interrupted.c" -o interrupted
+    machine 'host H100 delay_ms=400'
+    succeeds ./interrupted fork in-process "$(driver_log)"
+    same "$(driver_callers load | sort -u | grep -c .)" 2 'processes that loaded it afresh'
+}
+
+test_worker_forked_while_the_driver_hangs() {
+    link_with_library "$PROGRAMS/library_interrupted.c" -o interrupted
+    machine 'host H100 fault=cuInit:hang'
+    GPUPROBE_TIMEOUT=1 succeeds ./interrupted fork in-child "$(driver_log)"
+    same "$(tr '\n' ' ' <out)" 'timeout timeout '
+}
+
+# The worker holds copies of the caller's descriptors, so no pipe tells of the caller's death.
+test_child_ends_with_a_caller_that_has_a_worker() {
+    link_with_library "$PROGRAMS/library_interrupted.c" -o interrupted
+    machine "smi echo \$\$ >$WORK/hung; exec sleep 30"
+    exits 137 ./interrupted die in-process hung
+    has_ended "$(cat hung)" || fail 'nvidia-smi outlived the caller'
+    kill "$(cat out)"
+}
+
 test_privileged_programs_ignore_the_variables() {
     [ "$(id -u)" = 0 ] || does_not_apply 'making a set-group-ID program takes root'
     build_with_source "$TEST_CC" "$PROGRAMS/library_calls.c" -o calls
