@@ -21,7 +21,7 @@ function(_gpuprobe_run out command memo_folder request)
     _gpuprobe_set(configure session "${configure_session}")
   endif()
   _gpuprobe_state_path(file question)
-  file(WRITE "${file}" "--protocol=2\n--cache-dir=${memo_folder}\n--session=${configure_session}\n"
+  file(WRITE "${file}" "--protocol=3\n--cache-dir=${memo_folder}\n--session=${configure_session}\n"
                        "--answer=${file}.cmake\n${request}")
   file(REMOVE "${file}.cmake")
   execute_process(COMMAND ${command} "--request=${file}" cmake RESULT_VARIABLE result OUTPUT_QUIET

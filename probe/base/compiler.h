@@ -35,8 +35,10 @@
 /* Built as one unit, internal functions are static: even libgpuprobe.a shows only gpuprobe_*. */
 #ifdef GP_ONE_UNIT
 #define GP_INTERNAL static GP_MAYBE_UNUSED
+#define GP_INTERNAL_OBJECT GP_INTERNAL
 #else
 #define GP_INTERNAL
+#define GP_INTERNAL_OBJECT extern /* Declares one; it is defined with GP_INTERNAL. */
 #endif
 
 #define GP_COUNT(array) (sizeof(array) / sizeof((array)[0]))

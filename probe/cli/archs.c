@@ -1,36 +1,31 @@
 #include "cli/commands.h"
 
+#include "build/choose_toolkit.h"
 #include "output/recipe.h"
-#include "plan/host_compilers.h"
 
-static gp_arch_format parse_format(gp_context *context, const char *name) {
-    static const char *const names[] = {[GP_AS_CMAKE] = "cmake",
-                                        [GP_AS_NVCC] = "nvcc",
-                                        [GP_AS_CLANG] = "clang",
-                                        [GP_AS_TORCH] = "torch"};
-    for (unsigned i = 0; i < GP_COUNT(names); i++)
-        if (gp_equal(gp_lower(context, name), names[i]))
-            return (gp_arch_format)i;
-    gp_fail(context, "--format: '%s' is not a format; use cmake, nvcc, clang or torch", name);
+static const gp_arch_format *parse_format(gp_context *context, gp_backend_id backend,
+                                          const char *name) {
+    const gp_arch_format *format = gp_arch_format_named(backend, gp_lower(context, name));
+    if (format)
+        return format;
+    if (!gp_code_of(backend))
+        gp_fail(context, "%s has no architectures to choose", gp_backend_at(backend)->title);
+    gp_text known = gp_text_new(context);
+    for (format = gp_code_of(backend)->formats; format->name; format++)
+        gp_text_join(&known, format[1].name ? ", " : " or ", format->name);
+    gp_fail(context, "--format: '%s' is not a format; use %s", name, known.data);
 }
 
-/* The host compiler takes a trial to choose. If none passes, the architectures still stand. */
-static const char *flags_for_nvcc(gp_build *build, gp_decision decision) {
-    gp_toolkit *toolkit = &decision.toolkit;
-    if (!toolkit->tried && !gp_host_compiler_is_named(toolkit, &build->toolchain))
-        gp_toolkit_try(build->context, toolkit, &build->toolchain, &build->memo,
-                       &decision.plan.archs);
-    decision.recipe.host_compiler = toolkit->host_compiler;
-    decision.recipe.chose_host_compiler = toolkit->chose_host_compiler;
-    gp_strings_add_new(build->context, &build->notices, toolkit->host_notice);
-    return gp_recipe_nvcc_flags(build->context, &decision);
-}
-
-static const char *list_for_torch(gp_build *build, const gp_archs *archs) {
+/* Says so if the tool does not accept the list as it is. */
+static const char *list_as_accepted(gp_build *build, const gp_archs *archs,
+                                    const gp_arch_format *format) {
     gp_context *context = build->context;
-    gp_archs accepted = gp_archs_for_torch(context, archs);
-    const char *wanted = gp_archs_text(context, archs, GP_AS_TORCH);
-    const char *list = gp_archs_text(context, &accepted, GP_AS_TORCH);
+    gp_archs accepted = {0};
+    for (size_t i = 0; i < archs->count; i++)
+        gp_archs_add(context, &accepted,
+                     format->nearest ? format->nearest(&archs->items[i]) : archs->items[i]);
+    const char *wanted = gp_archs_spelt_for(context, archs, format->name);
+    const char *list = gp_archs_spelt_for(context, &accepted, format->name);
     if (!gp_equal(list, wanted))
         gp_strings_add(
             context, &build->notices,
@@ -39,17 +34,19 @@ static const char *list_for_torch(gp_build *build, const gp_archs *archs) {
 }
 
 int gp_command_archs(gp_invocation *call) {
-    gp_arch_format format = parse_format(call->context, gp_or(call->options.format, "cmake"));
-    gp_component component = {.name = "cuda", .needs = call->options.needs};
-    gp_build build = gp_build_from_options(call, false);
-    build.skip_trial = !build.may_choose;
+    gp_component component = {.name = "kernels", .needs = call->options.needs};
+    gp_backend_id backend = gp_component_backend(&component);
+    const gp_arch_format *format =
+        parse_format(call->context, backend, gp_or(call->options.format, "cmake"));
+    gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend), false);
+    build.skip_trial = !build.parts[backend].may_choose;
     gp_decision decision = gp_build_decide(&build, &component);
     const gp_plan *plan = &decision.plan;
-    const char *text = gp_archs_text(call->context, &plan->archs, format);
-    if (plan->archs.count && format == GP_AS_NVCC)
-        text = flags_for_nvcc(&build, decision);
-    else if (format == GP_AS_TORCH)
-        text = list_for_torch(&build, &plan->archs);
+    const char *text = list_as_accepted(&build, &plan->archs, format);
+    if (plan->archs.count && gp_equal(format->name, "nvcc")) {
+        gp_choose_host_compiler(&build, &component, &decision);
+        text = gp_recipe_nvcc_flags(call->context, &decision);
+    }
     gp_strings_add_new(call->context, &build.notices, gp_packaging_warning(call, &build));
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);

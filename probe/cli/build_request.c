@@ -1,6 +1,7 @@
-/* From options and variables to a build: the target's precedence, and the toolchain. */
+/* From options and variables to a build: each back end's target and setup. */
 #include "cli/commands.h"
 
+#include "build/choose_target.h"
 #include "sources/system_files.h"
 
 #include <string.h>
@@ -9,18 +10,33 @@ static bool is_for_torch(gp_context *context, const gp_options *options) {
     return options->format && gp_equal(gp_lower(context, options->format), "torch");
 }
 
+const char *gp_cmake_architectures(gp_context *context, const gp_options *options,
+                                   gp_backend_id backend) {
+    const char *start = gp_format(context, "%s ", gp_backend_at(backend)->name);
+    for (size_t i = 0; i < options->cmake_architectures.count; i++) {
+        const char *list = options->cmake_architectures.items[i];
+        if (gp_skip(&list, start))
+            return list;
+    }
+    return NULL;
+}
+
 static gp_target_choices target_choices(gp_context *context, const gp_options *options,
-                                        bool from_cmake) {
+                                        gp_backend_id backend, bool from_cmake) {
     gp_target_choices choices = {.own = options->build_for,
-                                 .cmake = options->cmake_architectures,
+                                 .cmake = gp_cmake_architectures(context, options, backend),
                                  .project_default = options->default_build_for,
                                  .user_folders = options->user_folders,
                                  .project_folders = options->project_folders};
     if (from_cmake) /* The module reads the environment once, into its cache. */
         return choices;
+    const gp_builder *builder = gp_builder_of(backend);
     choices.own = gp_or(choices.own, gp_setting("GPUPROBE_BUILD_FOR"));
-    choices.torch = is_for_torch(context, options) ? gp_setting("TORCH_CUDA_ARCH_LIST") : NULL;
-    choices.cmake = gp_setting("CUDAARCHS");
+    if (builder->torch_variable && is_for_torch(context, options))
+        choices.torch = gp_setting(builder->torch_variable);
+    gp_strings variables = gp_split(context, builder->archs_variables, " ");
+    for (size_t i = 0; i < variables.count; i++)
+        choices.cmake = gp_or(choices.cmake, gp_setting(variables.items[i]));
     return choices;
 }
 
@@ -31,7 +47,7 @@ typedef struct {
 
 static void judge_native(gp_context *context, void *data) {
     native_question *question = data;
-    gp_target target = gp_target_choose(context, &question->choices);
+    gp_target target = gp_target_choose(context, &question->choices, GP_DEFAULT_BACKEND);
     question->is_native = gp_target_is_this_machine(&target);
 }
 
@@ -44,23 +60,15 @@ static bool means_this_machine(gp_context *context, gp_target_choices choices) {
  * configure's report stands in, if there is one. */
 static void choose_for_install(gp_build *build, const gp_options *options) {
     gp_context *context = build->context;
+    gp_target_choices of_installer = {.own = gp_setting("GPUPROBE_BUILD_FOR")};
     bool probes =
         options->reprobe && !gp_setting("DESTDIR") &&
-        means_this_machine(context, target_choices(context, options, true)) &&
-        means_this_machine(context, (gp_target_choices){.own = gp_setting("GPUPROBE_BUILD_FOR")});
+        means_this_machine(context, target_choices(context, options, GP_DEFAULT_BACKEND, true)) &&
+        means_this_machine(context, of_installer);
     gp_target_choices choices = {.own = probes || options->machine_report ? "native" : "none"};
-    build->target = gp_target_choose(context, &choices);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        build->parts[id].target = gp_target_choose(context, &choices, id);
     build->machine_report = probes ? NULL : options->machine_report;
-}
-
-static bool builds_for_aarch64(const gp_toolchain *toolchain) {
-#ifdef __aarch64__
-    const char *own = "aarch64";
-#else
-    const char *own = "";
-#endif
-    const char *processor = gp_or(toolchain->processor, own);
-    return gp_equal(processor, "aarch64") || gp_equal(processor, "arm64");
 }
 
 /* Reads "name=off" or "name=on 86-real 90". */
@@ -79,62 +87,90 @@ static void add_recipe_part(gp_context *context, gp_decision *decision, const ch
     gp_recipe *recipe = &decision->recipe;
     if (!gp_skip(&value, gp_format(context, "%s ", decision->name)))
         return;
-    if (gp_skip(&value, "version ")) {
+    if (gp_skip(&value, "version "))
         recipe->toolkit_version = value;
-    } else if (gp_skip(&value, "arguments ")) {
-        recipe->arguments = value;
-    } else if (gp_skip(&value, "include ")) {
+    else if (gp_skip(&value, "compiler "))
+        recipe->compiler = value;
+    else if (gp_skip(&value, "flags "))
+        recipe->compiler_flags = value;
+    else if (gp_skip(&value, "chosen-host "))
+        recipe->chosen_host_flag = value;
+    else if (gp_skip(&value, "definition "))
+        gp_strings_add_new(context, &recipe->definitions, value);
+    else if (gp_skip(&value, "include "))
         gp_strings_add_new(context, &recipe->include_folders, value);
-    } else if (gp_skip(&value, "library ")) {
+    else if (gp_skip(&value, "library "))
         gp_strings_add(context, &recipe->library_files, value);
-    } else if (gp_starts_with(value, "nvcc ") || gp_starts_with(value, "clang ")) {
-        recipe->clang = *value == 'c';
-        recipe->compiler = strchr(value, ' ') + 1;
-    } else {
-        recipe->chose_host_compiler = gp_skip(&value, "chosen-");
-        recipe->host_compiler = gp_skip(&value, "host ") ? value : NULL;
-    }
 }
 
-static gp_toolchain toolchain_from_options(gp_invocation *call, bool for_module) {
+/* A question of the module has the options of its own back end. Those that a user types are for the
+ * default one. */
+static gp_build_setup setup_from_options(gp_invocation *call, gp_backend_id backend,
+                                         bool for_module) {
     gp_context *context = call->context;
-    gp_toolchain toolchain = call->options.toolchain;
-    toolchain.from_cmake = for_module;
-    toolchain.is_own_system = call->options.own_system != NULL;
-    toolchain.enabled_by_project = call->options.enabled_by_project != NULL;
-    gp_strings_add(context, &toolchain.system_prefixes,
+    gp_build_setup setup = call->options.setup;
+    setup.from_cmake = for_module;
+    setup.is_own_system = call->options.own_system != NULL;
+    setup.enabled_by_project = call->options.enabled_by_project != NULL;
+    gp_strings_add(context, &setup.system_prefixes,
                    gp_system_path(context, &call->settings, "/usr/local"));
-    gp_strings_add(context, &toolchain.system_prefixes,
+    gp_strings_add(context, &setup.system_prefixes,
                    gp_system_path(context, &call->settings, "/usr"));
     if (for_module)
-        return toolchain;
-    if (toolchain.compiler && !gp_toolkit_at(context, toolchain.compiler, "--nvcc").compiler)
-        gp_fail(context, "--nvcc: '%s' is not a program", toolchain.compiler);
-    toolchain.host_compiler = gp_or(toolchain.host_compiler, gp_setting("CUDAHOSTCXX"));
-    toolchain.flags = gp_or(toolchain.flags, gp_setting("CUDAFLAGS"));
-    toolchain.c_compiler = gp_setting("CC");
-    toolchain.cxx_compiler = gp_setting("CXX");
-    return toolchain;
+        return setup;
+    if (backend != GP_DEFAULT_BACKEND)
+        setup.compiler = setup.root = setup.host_compiler = setup.flags = NULL;
+    if (gp_builder_of(backend)->read_environment)
+        gp_builder_of(backend)->read_environment(context, &setup);
+    setup.c_compiler = gp_setting("CC");
+    setup.cxx_compiler = gp_setting("CXX");
+    return setup;
 }
 
-gp_build gp_build_from_options(gp_invocation *call, bool for_module) {
+static void prepare_part(gp_invocation *call, gp_build_part *part, gp_backend_id backend,
+                         bool for_module) {
+#ifdef __aarch64__
+    const char *own_processor = "aarch64";
+#else
+    const char *own_processor = NULL;
+#endif
+    const gp_options *options = &call->options;
+    part->setup = setup_from_options(call, backend, for_module);
+    part->may_choose = options->choose_toolkit && !options->enabled_by_project;
+    if (!options->installing) {
+        gp_target_choices choices = target_choices(call->context, options, backend, for_module);
+        part->target = gp_target_choose(call->context, &choices, backend);
+    }
+    part->target.processor = gp_or(part->setup.processor, own_processor);
+}
+
+/* Switching a component off keeps its runtime from being started. The default back end's values are
+ * reported even then. */
+gp_backend_set gp_backends_in_question(const gp_component *component) {
+    gp_backend_id backend = gp_component_backend(component);
+    bool is_asked = component->mode != GP_MODE_OFF || backend == GP_DEFAULT_BACKEND;
+    return is_asked ? GP_ONLY_BACKEND(backend) : 0;
+}
+
+gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends, bool for_module) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
+    for (size_t i = 0; i < options->asked.count; i++)
+        backends |= GP_ONLY_BACKEND(gp_backend_parse(context, "BACKEND", options->asked.items[i]));
     gp_build build = {.context = context,
                       .settings = &call->settings,
                       .memo = options->memo,
-                      .toolchain = toolchain_from_options(call, for_module),
+                      .asked = backends ? backends : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
+                      .is_cross = options->setup.processor != NULL,
                       .machine_report = options->machine_report,
                       .skip_trial = options->enabled_by_project != NULL,
-                      .may_choose = options->choose_toolkit && !options->enabled_by_project,
                       .system_finds_libraries = for_module,
                       .lacking_library = options->lacking_library};
-    gp_target_choices choices = target_choices(context, options, for_module);
     if (options->installing)
         choose_for_install(&build, options);
-    else
-        build.target = gp_target_choose(context, &choices);
-    build.target.with_tegras = builds_for_aarch64(&build.toolchain);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (build.asked & GP_ONLY_BACKEND(id))
+            prepare_part(call, &build.parts[id], id, for_module);
     if (!build.memo.session)
         build.memo.session =
             gp_format(context, "%" PRId64 "-%" PRId64, gp_process_id(), gp_clock_ms());
@@ -152,7 +188,7 @@ const char *gp_packaging_warning(const gp_invocation *call, const gp_build *buil
     const char *sign = call->options.packaging;
     for (size_t i = 0; !sign && i < GP_COUNT(signs); i++)
         sign = gp_setting(signs[i]) ? signs[i] : NULL;
-    if (!sign || !build->target.unchosen || !build->used_target || build->toolchain.processor)
+    if (!sign || !gp_build_main_target(build)->unchosen || !build->used_target || build->is_cross)
         return NULL;
     return gp_format(call->context,
                      "%s is set, so this looks like a package build, but no target was chosen: the "

@@ -6,14 +6,13 @@
 #include "output/cmake_answer.h"
 #include "output/report_output.h"
 #include "plan/own_list.h"
-#include "plan/trial.h"
 
 /* Changes with the meaning of any question or answer. */
-#define MODULE_PROTOCOL "2"
+#define MODULE_PROTOCOL "3"
 
-static const char *cross_build_warning(const gp_build *build) {
-    if (!build->toolchain.is_own_system || build->machine_report ||
-        !gp_target_is_this_machine(&build->target))
+static const char *cross_build_warning(const gp_options *options, const gp_build *build) {
+    if (!options->own_system || build->machine_report ||
+        !gp_target_is_this_machine(gp_build_main_target(build)))
         return NULL;
     return "CMAKE_SYSTEM_NAME is set, perhaps by a toolchain file, so this is a cross build and no "
            "GPU is looked for, although it names this machine's own system. To build for this "
@@ -24,9 +23,9 @@ static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_text *a
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     gp_report report = gp_build_summary(build);
-    gp_answer_target(answer, &build->target, &report);
+    gp_answer_target(answer, gp_build_main_target(build), &report);
     gp_answer_text(answer, "packaging_warning", gp_packaging_warning(call, build));
-    gp_answer_text(answer, "warning", cross_build_warning(build));
+    gp_answer_text(answer, "warning", cross_build_warning(options, build));
     if (options->save_report)
         gp_save_file(context, options->save_report, gp_report_as_json(context, &report));
     return report;
@@ -50,8 +49,7 @@ static gp_component component_in_question(gp_invocation *call) {
 static gp_archs union_of(gp_context *context, const char *list, const gp_archs *more) {
     gp_archs all = gp_archs_parse(context, list);
     gp_archs_merge(context, &all, more);
-    gp_archs_resolve_conflicts(&all);
-    return all;
+    return gp_archs_without_conflicts(context, &all);
 }
 
 static void answer_component(gp_invocation *call, gp_build *build, gp_text *answer) {
@@ -60,14 +58,16 @@ static void answer_component(gp_invocation *call, gp_build *build, gp_text *answ
     gp_component component = component_in_question(call);
     gp_decision decision = gp_build_decide(build, &component);
     gp_archs all = union_of(context, options->union_with, &decision.plan.archs);
-    if (decision.recipe.compiler && options->build_for && options->cmake_architectures &&
-        !gp_equal(options->build_for, options->cmake_architectures))
+    gp_backend_id backend = gp_component_backend(&component);
+    const char *cmakes = gp_cmake_architectures(context, options, backend);
+    if (decision.recipe.compiler && options->build_for && cmakes &&
+        !gp_equal(options->build_for, cmakes))
         gp_strings_add(context, &build->notices,
                        gp_format(context,
-                                 "GPUPROBE_BUILD_FOR (%s) wins over CMAKE_CUDA_ARCHITECTURES (%s)",
-                                 options->build_for, options->cmake_architectures));
-    gp_answer_decision(answer, build, &component, &decision);
-    gp_answer_text(answer, "union", gp_archs_text(context, &all, GP_AS_CMAKE));
+                                 "GPUPROBE_BUILD_FOR (%s) wins over CMAKE_%s_ARCHITECTURES (%s)",
+                                 options->build_for, gp_builder_of(backend)->language, cmakes));
+    gp_answer_decision(answer, &component, &decision);
+    gp_answer_text(answer, "union", gp_archs_text(context, &all));
     if (build->used_target)
         answer_machine(call, build, answer);
 }
@@ -84,7 +84,9 @@ static void answer_own_list(gp_invocation *call, gp_build *build, gp_text *answe
         gp_or(options->own_list, "OFF"));
     gp_text stranded = gp_text_new(context);
     for (size_t i = 0; i < own.stranded.count; i++)
-        gp_text_join(&stranded, " and ", gp_capability_text(context, own.stranded.items[i].number));
+        gp_text_join(&stranded, " and ",
+                     gp_code_of(gp_component_backend(&component))
+                         ->describe_gpu(context, &own.stranded.items[i]));
     gp_answer_text(answer, "architectures", own.architectures);
     gp_answer_flag(answer, "departs", own.departs);
     gp_answer_text(answer, "stranded", stranded.data);
@@ -92,8 +94,8 @@ static void answer_own_list(gp_invocation *call, gp_build *build, gp_text *answe
 
 static void answer_flags(gp_invocation *call, gp_build *build, gp_text *answer) {
     gp_archs all = union_of(build->context, call->options.union_with, &(gp_archs){0});
-    gp_answer_text(answer, "nvcc_flags", gp_archs_text(build->context, &all, GP_AS_NVCC));
-    gp_answer_text(answer, "clang_flags", gp_archs_text(build->context, &all, GP_AS_CLANG));
+    gp_answer_text(answer, "nvcc_flags", gp_archs_spelt_for(build->context, &all, "nvcc"));
+    gp_answer_text(answer, "clang_flags", gp_archs_spelt_for(build->context, &all, "clang"));
 }
 
 /* The first of the language standards with which the enabled toolchain builds a kernel. */
@@ -101,15 +103,17 @@ static void answer_standard(gp_invocation *call, gp_build *build, gp_text *answe
     gp_context *context = build->context;
     gp_strings standards = gp_split(context, call->options.standards, GP_LIST_SEPARATORS);
     gp_archs archs = gp_archs_parse(context, call->options.union_with);
-    gp_trial trial = {gp_toolkit_find(context, build->settings, &build->toolchain),
-                      build->toolchain,
+    const gp_builder *builder = gp_builder_of(GP_DEFAULT_BACKEND);
+    const gp_build_setup *setup = &build->parts[GP_DEFAULT_BACKEND].setup;
+    gp_trial trial = {builder->find(context, build->settings, setup),
+                      *setup,
                       &build->memo,
                       {archs.items, archs.count > 0}};
-    gp_toolkit_ask(context, &trial.toolkit, &trial.toolchain, trial.memo);
+    builder->ask(context, &trial.toolkit, setup, trial.memo);
     const char *standard = NULL;
     for (size_t i = 0; i < standards.count && !standard && !trial.toolkit.problem; i++) {
-        trial.toolchain.flags = gp_format(context, "%s -std=c++%s",
-                                          gp_or(build->toolchain.flags, ""), standards.items[i]);
+        trial.setup.flags =
+            gp_format(context, "%s -std=c++%s", gp_or(setup->flags, ""), standards.items[i]);
         if (!gp_trial_kernel(context, &trial).failure)
             standard = standards.items[i];
     }
@@ -128,7 +132,7 @@ static const struct {
 static bool wants_emulated_report(gp_invocation *call, const gp_build *build) {
     const gp_options *options = &call->options;
     return options->has_emulator && !options->machine_report &&
-           gp_target_is_this_machine(&build->target) &&
+           gp_target_is_this_machine(gp_build_main_target(build)) &&
            (!options->components.count || component_in_question(call).mode != GP_MODE_OFF);
 }
 
@@ -148,10 +152,15 @@ int gp_command_cmake(gp_invocation *call) {
     if (!gp_equal(options->protocol, MODULE_PROTOCOL))
         gp_fail(context, "this program, version " GPUPROBE_VERSION_STRING ", is of another release "
                          "than the CMake module that called it; see GPUPROBE_EXECUTABLE");
-    gp_build build = gp_build_from_options(call, true);
+    gp_backend_set backends = 0;
+    if (options->components.count) {
+        gp_component component = component_in_question(call);
+        backends = gp_backends_in_question(&component);
+    }
+    gp_build build = gp_build_from_options(call, backends, true);
     gp_text answer = gp_text_new(context);
     gp_answer_text(&answer, "protocol", MODULE_PROTOCOL);
-    answer_request(&answer, &build.target);
+    answer_request(&answer, gp_build_main_target(&build));
     bool waits = wants_emulated_report(call, &build);
     gp_answer_flag(&answer, "wants_emulated_report", waits);
     for (size_t i = 0; i < GP_COUNT(module_questions) && !waits; i++)

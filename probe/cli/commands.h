@@ -29,7 +29,14 @@ GP_INTERNAL void gp_print_line(gp_invocation *call, const char *text);
 GP_INTERNAL void gp_tell(gp_invocation *call, const char *text);
 
 /* build_request.c */
-GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, bool for_module);
+/* A build that asks about these back ends and those of --ask; about the default if that is none. */
+GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends,
+                                           bool for_module);
+/* The back end that a component makes a build ask about, if any. */
+GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_component *component);
+/* What the module found in CMAKE_<LANG>_ARCHITECTURES for a back end, or NULL. */
+GP_INTERNAL const char *gp_cmake_architectures(gp_context *context, const gp_options *options,
+                                               gp_backend_id backend);
 /* A warning if a package seems to be built for whatever GPU its builder has; else NULL. */
 GP_INTERNAL const char *gp_packaging_warning(const gp_invocation *call, const gp_build *build);
 

@@ -20,10 +20,13 @@ int gp_command_generate(gp_invocation *call) {
     const gp_options *options = &call->options;
     gp_generation_check(context, &options->generation);
     gp_component *components = gp_allocate(context, options->components.count, sizeof *components);
-    for (size_t i = 0; i < options->components.count; i++)
+    gp_backend_set backends = 0;
+    for (size_t i = 0; i < options->components.count; i++) {
         components[i] = gp_component_parse(context, options->components.items[i]);
+        backends |= gp_backends_in_question(&components[i]);
+    }
 
-    gp_build build = gp_build_from_options(call, false);
+    gp_build build = gp_build_from_options(call, backends, false);
     for (size_t i = 0, told = 0; i < options->components.count; i++) {
         gp_plan plan = gp_build_decide(&build, &components[i]).plan;
         for (; told < build.notices.count; told++)

@@ -23,13 +23,14 @@ typedef struct {
 /* An option without a value holds "1" when it is given. */
 typedef struct {
     gp_setting_flags settings;
-    gp_toolchain toolchain;
+    gp_build_setup setup;
     gp_generation generation;
     gp_needs needs;
-    gp_strings components, decided, recipes, user_folders, project_folders;
+    gp_strings components, decided, recipes, asked, user_folders, project_folders;
     const char *help, *version, *json, *free_memory, *format, *build_for, *choose_toolkit;
+    gp_strings cmake_architectures; /* "<back end> <list>" */
     const char *protocol, *question, *answer;
-    const char *cmake_architectures, *default_build_for, *packaging, *own_system, *has_emulator;
+    const char *default_build_for, *packaging, *own_system, *has_emulator;
     const char *enabled_by_project, *lacking_library, *machine_report, *save_report, *union_with,
         *runs;
     const char *own_list, *gpus, *toolkit_version, *standards, *installing, *reprobe;

@@ -36,10 +36,10 @@ static const char *recipe_as_options(gp_context *context, const gp_decision *dec
         const char *key;
         gp_strings values;
     } parts[] = {{"version", {(const char **)&recipe->toolkit_version, 1}},
-                 {recipe->clang ? "clang" : "nvcc", {(const char **)&recipe->compiler, 1}},
-                 {"arguments", {(const char **)&recipe->arguments, 1}},
-                 {recipe->chose_host_compiler ? "chosen-host" : "host",
-                  {(const char **)&recipe->host_compiler, 1}},
+                 {"compiler", {(const char **)&recipe->compiler, 1}},
+                 {"flags", {(const char **)&recipe->compiler_flags, 1}},
+                 {"chosen-host", {(const char **)&recipe->chosen_host_flag, 1}},
+                 {"definition", recipe->definitions},
                  {"include", recipe->include_folders}};
     gp_text options = gp_text_new(context);
     for (size_t p = 0; p < GP_COUNT(parts); p++)
@@ -50,24 +50,24 @@ static const char *recipe_as_options(gp_context *context, const gp_decision *dec
     return options.data;
 }
 
-static void answer_toolkit(gp_text *answer, const gp_build *build, const gp_decision *decision) {
-    static const char *const runtimes[] = {"cudart", "cudart_static"};
+static void answer_toolkit(gp_text *answer, const gp_decision *decision) {
     gp_context *context = answer->context;
     const gp_toolkit *toolkit = &decision->toolkit;
     const gp_recipe *recipe = &decision->recipe;
-    gp_answer_text(answer, "toolkit_root", gp_toolkit_root_for_cmake(toolkit));
+    gp_answer_text(answer, "toolkit_root", recipe->root);
     gp_answer_text(answer, "nvcc",
                    toolkit->clang ? NULL : gp_or(toolkit->wrapped, toolkit->compiler));
-    for (size_t i = 0; i < GP_COUNT(runtimes); i++) {
-        gp_linked_library runtime =
-            gp_linked_library_find(context, toolkit, &build->toolchain, runtimes[i]);
-        answer_library(answer, &runtime);
+    gp_answer_list(answer, "definitions", &recipe->definitions);
+    gp_strings runtimes = {0};
+    for (size_t i = 0; i < recipe->runtimes.count; i++) {
+        gp_strings_add(context, &runtimes, recipe->runtimes.items[i].name);
+        answer_library(answer, &recipe->runtimes.items[i]);
     }
+    gp_answer_list(answer, "runtimes", &runtimes);
     if (!recipe->compiler)
         return;
-    gp_answer_text(answer, "compiler_arguments", recipe->arguments);
-    gp_answer_flag(answer, "compiler_is_named",
-                   toolkit->is_named && !gp_equal(toolkit->origin, "CUDAToolkit_ROOT"));
+    gp_answer_text(answer, "compiler_arguments", toolkit->arguments);
+    gp_answer_flag(answer, "compiler_is_named", toolkit->is_named && !toolkit->named_by_root);
     gp_answer_text(answer, "host_compiler", recipe->host_compiler);
     gp_answer_flag(answer, "passed_over_project", toolkit->passed_over_project);
     gp_answer_text(answer, "takeover", toolkit->takeover);
@@ -78,7 +78,7 @@ static void answer_toolkit(gp_text *answer, const gp_build *build, const gp_deci
                              gp_or(recipe->host_compiler, "")));
 }
 
-void gp_answer_decision(gp_text *answer, const gp_build *build, const gp_component *component,
+void gp_answer_decision(gp_text *answer, const gp_component *component,
                         const gp_decision *decision) {
     gp_context *context = answer->context;
     const gp_plan *plan = &decision->plan;
@@ -87,8 +87,8 @@ void gp_answer_decision(gp_text *answer, const gp_build *build, const gp_compone
     gp_answer_flag(answer, "switched_off", component->mode == GP_MODE_OFF);
     gp_answer_flag(answer, "warn", plan->warn);
     gp_answer_text(answer, "reason", plan->reason);
-    gp_answer_text(answer, "architectures", gp_archs_text(context, &plan->archs, GP_AS_CMAKE));
-    gp_answer_text(answer, "gpus", gp_archs_text(context, &plan->gpus, GP_AS_CMAKE));
+    gp_answer_text(answer, "architectures", gp_archs_text(context, &plan->archs));
+    gp_answer_text(answer, "gpus", gp_archs_text(context, &plan->gpus));
     const gp_recipe *recipe = &decision->recipe;
     gp_answer_text(answer, "toolkit_version", recipe->toolkit_version);
     gp_answer_text(answer, "compiler", recipe->compiler);
@@ -102,7 +102,7 @@ void gp_answer_decision(gp_text *answer, const gp_build *build, const gp_compone
     gp_answer_list(answer, "libraries", &names);
     gp_answer_flag(answer, "uses_toolkit", recipe->toolkit_version != NULL);
     if (recipe->toolkit_version)
-        answer_toolkit(answer, build, decision);
+        answer_toolkit(answer, decision);
 }
 
 /* What CMake would put in CMAKE_CUDA_ARCHITECTURES_NATIVE. If nobody has looked at this machine,
@@ -112,11 +112,11 @@ static const char *native_architectures(gp_context *context, const gp_target *ta
     gp_archs gpus = {0};
     for (size_t i = 0; i < report->devices.count; i++) {
         const gp_device *device = &report->devices.items[i];
-        if (device->usable && device->capability != GP_UNKNOWN)
-            gp_archs_add(context, &gpus, (gp_arch){device->capability, '\0', true, false});
+        gp_arch gpu;
+        if (device->usable && gp_arch_of_gpu(GP_DEFAULT_BACKEND, device, &gpu))
+            gp_archs_add(context, &gpus, gpu);
     }
-    return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus, GP_AS_CMAKE)
-                                             : "native";
+    return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus) : "native";
 }
 
 void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report) {

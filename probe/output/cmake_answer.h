@@ -2,14 +2,14 @@
 #ifndef GP_OUTPUT_CMAKE_ANSWER_H
 #define GP_OUTPUT_CMAKE_ANSWER_H
 
-#include "plan/build.h"
+#include "build/build.h"
 
 GP_INTERNAL void gp_answer_text(gp_text *answer, const char *name, const char *text);
 GP_INTERNAL void gp_answer_flag(gp_text *answer, const char *name, bool flag);
 GP_INTERNAL void gp_answer_list(gp_text *answer, const char *name, const gp_strings *list);
 
-GP_INTERNAL void gp_answer_decision(gp_text *answer, const gp_build *build,
-                                    const gp_component *component, const gp_decision *decision);
+GP_INTERNAL void gp_answer_decision(gp_text *answer, const gp_component *component,
+                                    const gp_decision *decision);
 /* The target, and each value of the report behind it. */
 GP_INTERNAL void gp_answer_target(gp_text *answer, const gp_target *target,
                                   const gp_report *report);

@@ -54,10 +54,10 @@ static gp_values values_of_decision(gp_context *context, const gp_decision *deci
     gp_values values = {0};
     gp_values_add(context, &values, "COMPONENT", decision->name);
     gp_values_add_number(context, &values, "HAVE", decision->plan.outcome == GP_PLAN_ON);
-    gp_values_add(context, &values, "ARCHITECTURES", gp_archs_text(context, archs, GP_AS_CMAKE));
+    gp_values_add(context, &values, "ARCHITECTURES", gp_archs_text(context, archs));
     gp_values_add(context, &values, "NVCC_FLAGS",
                   here ? gp_recipe_nvcc_flags(context, decision)
-                       : gp_archs_text(context, archs, GP_AS_NVCC));
+                       : gp_archs_spelt_for(context, archs, "nvcc"));
     return values;
 }
 

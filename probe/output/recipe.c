@@ -4,18 +4,11 @@
 
 #include <string.h>
 
-/* As one word for a shell. The filter for .pc values escapes what that format needs besides. */
-static void add_host_compiler_flag(gp_text *flags, const char *host_compiler) {
-    gp_text_join(flags, " ", "-ccbin=");
-    for (const char *at = host_compiler; *at; at++)
-        gp_text_format(flags, "%s%c", strchr("\"'\\$`;&|<>()*?[" GP_SPACE, *at) ? "\\" : "", *at);
-}
-
 const char *gp_recipe_nvcc_flags(gp_context *context, const gp_decision *decision) {
     gp_text flags = gp_text_new(context);
-    gp_text_add(&flags, gp_archs_text(context, &decision->plan.archs, GP_AS_NVCC));
-    if (decision->recipe.chose_host_compiler)
-        add_host_compiler_flag(&flags, decision->recipe.host_compiler);
+    gp_text_add(&flags, gp_archs_spelt_for(context, &decision->plan.archs, "nvcc"));
+    if (decision->recipe.chosen_host_flag)
+        gp_text_join(&flags, " ", decision->recipe.chosen_host_flag);
     return flags.data;
 }
 
@@ -47,29 +40,20 @@ static void add_library_flags(gp_text *flags, const char *file) {
 
 gp_values gp_recipe_values(gp_context *context, const gp_decision *decision) {
     const gp_recipe *recipe = &decision->recipe;
-    gp_text compiler_flags = gp_text_new(context), cflags = gp_text_new(context),
-            libs = gp_text_new(context);
-    gp_text_add(&compiler_flags, gp_or(recipe->arguments, ""));
-    gp_text_join(
-        &compiler_flags, " ",
-        gp_archs_text(context, &decision->plan.archs, recipe->clang ? GP_AS_CLANG : GP_AS_NVCC));
-    if (recipe->host_compiler && !recipe->clang)
-        add_host_compiler_flag(&compiler_flags, recipe->host_compiler);
-    if (recipe->clang && recipe->include_folders.count)
-        gp_text_format(&compiler_flags, " --cuda-path=%s",
-                       gp_path_parent(context, recipe->include_folders.items[0]));
+    gp_text cflags = gp_text_new(context), libs = gp_text_new(context);
+    for (size_t i = 0; i < recipe->definitions.count; i++)
+        add_path_flag(&cflags, "-D", recipe->definitions.items[i]);
     for (size_t i = 0; i < recipe->include_folders.count; i++)
         add_path_flag(&cflags, "-I", recipe->include_folders.items[i]);
     for (size_t i = 0; i < recipe->library_files.count; i++)
         add_library_flags(&libs, recipe->library_files.items[i]);
-    if (!*GP_PROGRAM_SUFFIX) /* What nvcc adds to a link, and what dlopen may need. */
+    if (!*GP_PROGRAM_SUFFIX) /* What a kernel compiler adds to a link, and what dlopen may need. */
         gp_text_join(&libs, " ", recipe->compiler ? "-lstdc++ -lm -lrt -lpthread -ldl" : "-ldl");
 
     gp_values values = {0};
     gp_values_add(context, &values, "COMPONENT", decision->name);
     gp_values_add(context, &values, "COMPILER", recipe->compiler);
-    gp_values_add(context, &values, "COMPILER_FLAGS",
-                  gp_trimmed(context, compiler_flags.data, compiler_flags.length));
+    gp_values_add(context, &values, "COMPILER_FLAGS", recipe->compiler_flags);
     gp_values_add(context, &values, "TOOLKIT_VERSION", recipe->toolkit_version);
     gp_values_add(context, &values, "CFLAGS", cflags.data);
     gp_values_add(context, &values, "LIBS", libs.data);

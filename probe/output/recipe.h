@@ -2,8 +2,8 @@
 #ifndef GP_OUTPUT_RECIPE_H
 #define GP_OUTPUT_RECIPE_H
 
+#include "build/build.h"
 #include "output/values.h"
-#include "plan/build.h"
 
 /* The architectures, and the host compiler if GpuProbe chose it. */
 GP_INTERNAL const char *gp_recipe_nvcc_flags(gp_context *context, const gp_decision *decision);

@@ -1,32 +1,31 @@
 #include "plan/archs.h"
 
-#include "machine/hardware.h"
+#include "plan/code.h"
 
 #include <string.h>
 
-static int64_t arch_rank(int64_t number, char suffix) {
-    return number * 256 + suffix;
+static int compare_archs(const gp_arch *arch, const gp_arch *other) {
+    if (arch->backend != other->backend)
+        return arch->backend - other->backend;
+    if (arch->rank != other->rank)
+        return arch->rank < other->rank ? -1 : 1;
+    return strcmp(arch->name, other->name);
 }
 
-bool gp_arch_can_exist(const gp_arch *arch) {
-    return arch->number >= (arch->suffix == 'f' ? 100 : arch->suffix == 'a' ? 90 : 20);
-}
-
-const gp_arch *gp_archs_find(const gp_archs *list, int64_t number, char suffix) {
+const gp_arch *gp_archs_find(const gp_archs *list, const gp_arch *arch) {
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].number == number && list->items[i].suffix == suffix)
+        if (!compare_archs(&list->items[i], arch))
             return &list->items[i];
     return NULL;
 }
 
 void gp_archs_add(gp_context *context, gp_archs *list, gp_arch arch) {
-    int64_t rank = arch_rank(arch.number, arch.suffix);
     size_t at = 0;
-    while (at < list->count && arch_rank(list->items[at].number, list->items[at].suffix) < rank)
+    while (at < list->count && compare_archs(&list->items[at], &arch) < 0)
         at++;
-    if (at < list->count && arch_rank(list->items[at].number, list->items[at].suffix) == rank) {
+    if (at < list->count && !compare_archs(&list->items[at], &arch)) {
         list->items[at].machine_code |= arch.machine_code;
-        list->items[at].ptx |= arch.ptx;
+        list->items[at].intermediate |= arch.intermediate;
         return;
     }
     GP_APPEND(context, list, arch);
@@ -39,52 +38,84 @@ void gp_archs_merge(gp_context *context, gp_archs *list, const gp_archs *more) {
         gp_archs_add(context, list, more->items[i]);
 }
 
-static bool clashes_with_family(const gp_archs *list, const gp_arch *arch) {
-    const gp_arch *family = gp_archs_find(list, arch->number, 'f');
-    return !arch->suffix && arch->machine_code && family && family->machine_code;
-}
-
-int64_t gp_archs_conflict(const gp_archs *list) {
+gp_archs gp_archs_of(gp_context *context, const gp_archs *list, gp_backend_id backend) {
+    gp_archs own = {0};
     for (size_t i = 0; i < list->count; i++)
-        if (clashes_with_family(list, &list->items[i]))
-            return list->items[i].number;
-    return GP_UNKNOWN;
+        if (list->items[i].backend == backend)
+            GP_APPEND(context, &own, list->items[i]);
+    return own;
 }
 
-void gp_archs_resolve_conflicts(gp_archs *list) {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        gp_arch arch = list->items[i];
-        arch.machine_code = arch.machine_code && !clashes_with_family(list, &arch);
-        if (arch.machine_code || arch.ptx)
-            list->items[kept++] = arch;
+const char *gp_archs_conflict(gp_context *context, const gp_archs *list) {
+    const char *conflict = NULL;
+    for (gp_backend_id id = 0; id < gp_backend_count() && !conflict; id++) {
+        gp_archs own = gp_archs_of(context, list, id);
+        if (own.count)
+            conflict = gp_code_of(id)->conflict(context, &own);
     }
-    list->count = kept;
+    return conflict;
 }
 
-bool gp_arch_stands_alone(int64_t number) {
-    return gp_capability_is_tegra(number) || number == 88; /* nvlink takes 88 only for 88. */
+gp_archs gp_archs_without_conflicts(gp_context *context, const gp_archs *list) {
+    gp_archs all = {0};
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        gp_archs own = gp_archs_of(context, list, id);
+        if (own.count)
+            gp_code_of(id)->resolve_conflicts(context, &own);
+        gp_archs_merge(context, &all, &own);
+    }
+    return all;
 }
 
-bool gp_machine_code_runs(const gp_arch *arch, int64_t capability) {
-    if (arch->number == capability)
-        return true;
-    /* NVIDIA promises nothing across minor versions where either side is a Tegra. */
-    return arch->suffix != 'a' && arch->number / 10 == capability / 10 &&
-           arch->number < capability && !gp_arch_stands_alone(arch->number) &&
-           !gp_capability_is_tegra(capability);
+gp_arch gp_arch_parse(gp_context *context, const char *word) {
+    const char *lower = gp_lower(context, word);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_code *code = gp_code_of(id);
+        if (code && code->claims && code->claims(lower))
+            return code->parse(context, word);
+    }
+    return gp_code_of(GP_DEFAULT_BACKEND)->parse(context, word);
 }
 
-bool gp_ptx_runs(const gp_arch *arch, int64_t capability) {
-    return arch->suffix ? gp_machine_code_runs(arch, capability) : arch->number <= capability;
+gp_archs gp_archs_parse(gp_context *context, const char *list) {
+    gp_strings words = gp_split(context, list, GP_LIST_SEPARATORS);
+    gp_archs archs = {0};
+    for (size_t i = 0; i < words.count; i++)
+        gp_archs_add(context, &archs, gp_arch_parse(context, words.items[i]));
+    return archs;
 }
 
-bool gp_archs_run_on(const gp_archs *list, int64_t capability) {
+const gp_arch_format *gp_arch_format_named(gp_backend_id backend, const char *name) {
+    const gp_code *code = gp_code_of(backend);
+    for (const gp_arch_format *format = code ? code->formats : NULL; format && format->name;
+         format++)
+        if (gp_equal(name, format->name))
+            return format;
+    return NULL;
+}
+
+const char *gp_archs_spelt_for(gp_context *context, const gp_archs *list, const char *format) {
+    gp_text text = gp_text_new(context);
     for (size_t i = 0; i < list->count; i++) {
-        const gp_arch *arch = &list->items[i];
-        if ((arch->machine_code && gp_machine_code_runs(arch, capability)) ||
-            (arch->ptx && gp_ptx_runs(arch, capability)))
+        const gp_arch_format *its = gp_arch_format_named(list->items[i].backend, format);
+        if (its)
+            gp_text_join(&text, its->separator, its->spell(context, &list->items[i]));
+    }
+    return text.data;
+}
+
+const char *gp_archs_text(gp_context *context, const gp_archs *list) {
+    return gp_archs_spelt_for(context, list, "cmake");
+}
+
+bool gp_arch_of_gpu(gp_backend_id backend, const gp_device *device, gp_arch *gpu) {
+    return gp_code_of(backend) && gp_code_of(backend)->arch_of_gpu(device, gpu);
+}
+
+bool gp_archs_run_on(const gp_archs *list, const gp_arch *gpu) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].backend == gpu->backend &&
+            gp_code_of(gpu->backend)->runs(&list->items[i], gpu))
             return true;
-    }
     return false;
 }

@@ -1,48 +1,47 @@
-/* GPU architectures, lists of them, and what runs where. */
+/* GPU architectures, and lists of them. What a name means is up to its back end. */
 #ifndef GP_PLAN_ARCHS_H
 #define GP_PLAN_ARCHS_H
 
-#include "base/text.h"
+#include "machine/backend.h"
 
 typedef struct {
-    int64_t number; /* 86 */
-    char suffix;    /* 'a' for that capability alone, 'f' for its family, or none */
-    bool machine_code, ptx;
+    gp_backend_id backend;
+    char name[40]; /* "90a" */
+    int64_t rank;  /* Orders a back end's architectures, oldest first. */
+    /* The kinds of code. A driver compiles intermediate code as it loads it. */
+    bool machine_code, intermediate;
 } gp_arch;
 
-/* Ascending, with one entry for each number and suffix. */
+/* Ascending within each back end, with one entry for each name. */
 typedef struct {
     gp_arch *items;
     size_t count;
 } gp_archs;
 
-typedef enum { GP_AS_CMAKE, GP_AS_NVCC, GP_AS_CLANG, GP_AS_TORCH } gp_arch_format;
-
 #define GP_LIST_SEPARATORS ";," GP_SPACE
 
 GP_INTERNAL void gp_archs_add(gp_context *context, gp_archs *list, gp_arch arch);
 GP_INTERNAL void gp_archs_merge(gp_context *context, gp_archs *list, const gp_archs *more);
-GP_INTERNAL const gp_arch *gp_archs_find(const gp_archs *list, int64_t number, char suffix);
-/* nvcc refuses machine code for both 100 and 100f. Returns such a number, or GP_UNKNOWN. */
-GP_INTERNAL int64_t gp_archs_conflict(const gp_archs *list);
-/* Keeps the family's machine code of each such pair: it runs on the same GPUs. */
-GP_INTERNAL void gp_archs_resolve_conflicts(gp_archs *list);
+/* The entry of the same name, or NULL. */
+GP_INTERNAL const gp_arch *gp_archs_find(const gp_archs *list, const gp_arch *arch);
+/* The entries that belong to one back end. */
+GP_INTERNAL gp_archs gp_archs_of(gp_context *context, const gp_archs *list, gp_backend_id backend);
 
-GP_INTERNAL bool gp_arch_can_exist(const gp_arch *arch);
+/* Why a compiler would refuse two of the entries together; else NULL. */
+GP_INTERNAL const char *gp_archs_conflict(gp_context *context, const gp_archs *list);
+/* A list without such pairs, that runs on the same GPUs. */
+GP_INTERNAL gp_archs gp_archs_without_conflicts(gp_context *context, const gp_archs *list);
+
 /* One entry in any spelling, with the meaning it has in the tool that spells it so. */
 GP_INTERNAL gp_arch gp_arch_parse(gp_context *context, const char *word);
 GP_INTERNAL gp_archs gp_archs_parse(gp_context *context, const char *list);
-GP_INTERNAL const char *gp_arch_name(gp_context *context, const gp_arch *arch); /* "90a" */
-GP_INTERNAL const char *gp_archs_text(gp_context *context, const gp_archs *list,
-                                      gp_arch_format format);
-/* The nearest list that PyTorch accepts: it knows neither 8.8 nor the f forms. */
-GP_INTERNAL gp_archs gp_archs_for_torch(gp_context *context, const gp_archs *list);
+/* As CMake takes it. */
+GP_INTERNAL const char *gp_archs_text(gp_context *context, const gp_archs *list);
+/* As a tool takes it, such as "clang". Entries of a back end without that format are left out. */
+GP_INTERNAL const char *gp_archs_spelt_for(gp_context *context, const gp_archs *list,
+                                           const char *format);
 
-/* Whether its code is never chosen for a GPU of another capability. */
-GP_INTERNAL bool gp_arch_stands_alone(int64_t number);
-/* Whether code for the architecture, if there is any of that kind, runs on such a GPU. */
-GP_INTERNAL bool gp_machine_code_runs(const gp_arch *arch, int64_t capability);
-GP_INTERNAL bool gp_ptx_runs(const gp_arch *arch, int64_t capability);
-GP_INTERNAL bool gp_archs_run_on(const gp_archs *list, int64_t capability);
+/* Whether any entry runs on a GPU of that architecture. */
+GP_INTERNAL bool gp_archs_run_on(const gp_archs *list, const gp_arch *gpu);
 
 #endif

@@ -1,5 +1,7 @@
 #include "plan/component.h"
 
+#include "plan/code.h"
+
 #include <string.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz" GP_DIGITS "_-.+"
@@ -35,17 +37,9 @@ static void add_names(gp_context *context, gp_strings *list, const char *what, c
     gp_strings_extend(context, list, names);
 }
 
-static void add_preferred(gp_context *context, gp_archs *preferred, const char *value) {
-    gp_archs forms = gp_archs_parse(context, value);
-    for (size_t i = 0; i < forms.count; i++) {
-        const gp_arch *form = &forms.items[i];
-        if (!form->suffix ||
-            gp_archs_find(preferred, form->number, form->suffix == 'a' ? 'f' : 'a'))
-            gp_fail(context,
-                    "prefer takes one a or f form of each architecture, such as 120a, not '%s'",
-                    value);
-        gp_archs_add(context, preferred, *form);
-    }
+static void add_archs(gp_context *context, gp_archs *list, const char *value) {
+    gp_archs listed = gp_archs_parse(context, value);
+    gp_archs_merge(context, list, &listed);
 }
 
 static void apply_component_setting(gp_context *context, gp_component *component,
@@ -69,10 +63,9 @@ static void apply_component_setting(gp_context *context, gp_component *component
     } else if (gp_equal(key, "min-toolkit")) {
         component->min_toolkit = gp_cuda_version_parse(context, key, value);
     } else if (gp_equal(key, "architectures")) {
-        gp_archs listed = gp_archs_parse(context, value);
-        gp_archs_merge(context, &component->architectures, &listed);
+        add_archs(context, &component->architectures, value);
     } else if (gp_equal(key, "prefer")) {
-        add_preferred(context, &component->preferred, value);
+        add_archs(context, &component->preferred, value);
     } else if (gp_equal(key, "libraries")) {
         add_names(context, &component->libraries, "library", value);
     } else if (gp_equal(key, "depends")) {
@@ -86,12 +79,28 @@ static void apply_component_setting(gp_context *context, gp_component *component
     }
 }
 
+static void check_own_archs(gp_context *context, const gp_component *component) {
+    const gp_backend *backend = gp_backend_at(gp_component_backend(component));
+    gp_archs all = {0};
+    gp_archs_merge(context, &all, &component->architectures);
+    gp_archs_merge(context, &all, &component->preferred);
+    if (component->preferred.count && !backend->code->check_preferred)
+        gp_fail(context, "prefer means nothing for %s", backend->title);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].backend != gp_component_backend(component))
+            gp_fail(context, "%s is an architecture of the back end %s, and this is for %s",
+                    all.items[i].name, gp_backend_at(all.items[i].backend)->name, backend->name);
+    if (component->preferred.count)
+        backend->code->check_preferred(context, &component->preferred);
+}
+
 static void check_component(gp_context *context, const gp_component *component) {
     const gp_needs *needs = &component->needs;
     bool has_toolkit = component->kind == GP_USES_COMPILER || component->kind == GP_USES_HEADER;
     if (component->kind != GP_USES_COMPILER &&
         (component->architectures.count || component->preferred.count))
         gp_fail(context, "it compiles no kernels, so it cannot have architectures");
+    check_own_archs(context, component);
     if (component->architectures.count && component->preferred.count)
         gp_fail(context, "architectures and prefer exclude each other; list the forms to build");
     if (!has_toolkit && (component->min_toolkit || component->libraries.count))
@@ -110,6 +119,9 @@ static void read_component_settings(gp_context *context, void *data) {
     component_reader *reader = data;
     for (size_t i = 0; i < reader->settings.count; i++)
         apply_component_setting(context, &reader->component, reader->settings.items[i]);
+    if (reader->component.kind == GP_USES_COMPILER &&
+        !gp_code_of(gp_component_backend(&reader->component)))
+        reader->component.kind = GP_USES_HEADER;
     check_component(context, &reader->component);
 }
 

@@ -9,8 +9,8 @@ typedef enum { GP_MODE_AUTO, GP_MODE_ON, GP_MODE_OFF } gp_mode;
 
 typedef enum {
     GP_USES_COMPILER, /* has kernels */
-    GP_USES_HEADER,   /* driver-only: calls the Driver API */
-    GP_USES_GPU,      /* run-only: builds nothing with CUDA, and is on where a GPU is usable */
+    GP_USES_HEADER,   /* driver-only: calls the driver or the runtime */
+    GP_USES_GPU,      /* run-only: uses no toolkit, and is on where a GPU is usable */
     GP_USES_VENDOR    /* on where that vendor's GPU is present */
 } gp_component_kind;
 
@@ -25,7 +25,12 @@ typedef struct {
     gp_strings libraries, depends;
 } gp_component;
 
-/* Reads "name,mode=on,min-cc=8.0,libraries=cublas cufft,driver-only". */
+static inline gp_backend_id gp_component_backend(const gp_component *component) {
+    (void)component;
+    return GP_DEFAULT_BACKEND;
+}
+
+/* Reads "name,mode=on,min-cc=8.0,libraries=one two,driver-only". */
 GP_INTERNAL gp_component gp_component_parse(gp_context *context, const char *description);
 /* Names of projects and components become parts of macros and of file names. */
 GP_INTERNAL void gp_name_check(gp_context *context, const char *what, const char *name);

@@ -1,11 +1,17 @@
 #include "plan/fit.h"
 
+#include "plan/code.h"
+
 bool gp_component_fits_device(const gp_component *component, const gp_report *machine,
                               const gp_device *device) {
-    return gp_device_meets(machine, device, &component->needs) &&
-           (!component->architectures.count ||
-            (machine->forced && device->capability == GP_UNKNOWN) ||
-            gp_archs_run_on(&component->architectures, device->capability));
+    gp_arch gpu;
+    if (!gp_device_meets(machine, device, &component->needs))
+        return false;
+    if (!component->architectures.count)
+        return true;
+    if (!gp_arch_of_gpu(gp_component_backend(component), device, &gpu))
+        return machine->forced;
+    return gp_archs_run_on(&component->architectures, &gpu);
 }
 
 static const char *vendor_misfit(gp_context *context, const gp_component *component,
@@ -38,6 +44,6 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
     if (fitting >= wanted || !unserved)
         return NULL;
     return gp_format(context, "its code is for %s, which does not run on %s",
-                     gp_archs_text(context, &component->architectures, GP_AS_CMAKE),
+                     gp_archs_text(context, &component->architectures),
                      gp_device_label(context, unserved));
 }

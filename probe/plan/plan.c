@@ -3,16 +3,16 @@
 #include "base/number.h"
 #include "plan/fit.h"
 
-#define NO_GPU_ADVICE                                                                              \
-    "To build for other machines, set GPUPROBE_BUILD_FOR to portable, to a list such as "          \
-    "\"80;90\", or to a report saved there with gpuprobe --json"
 #define MAX_NOTES 4
 
 typedef struct {
     gp_context *context;
     const gp_component *component;
     const gp_target *target;
-    const gp_toolkit *toolkit;
+    const gp_offer *toolkit;
+    gp_backend_id backend;
+    const gp_code *code;
+    gp_choice choice;
     gp_plan plan;
     gp_strings notes; /* Why a machine or a GPU is left out, or served poorly. */
 } planning;
@@ -36,7 +36,7 @@ static gp_plan conclude_plan(planning *work, bool on, const char *headline) {
     for (size_t i = 0; i < work->notes.count; i++)
         gp_text_join(&reason, "; ", work->notes.items[i]);
     if (on) {
-        gp_archs_resolve_conflicts(&work->plan.archs);
+        work->plan.archs = gp_archs_without_conflicts(work->context, &work->plan.archs);
         work->plan.outcome = GP_PLAN_ON;
     } else {
         work->plan.archs = (gp_archs){0};
@@ -67,56 +67,34 @@ static gp_plan plan_for_vendor(planning *work) {
                          work->plan.warn ? "required, but it cannot run here" : "");
 }
 
-static const char *why_no_code_runs(const planning *work, const gp_report *machine,
-                                    const gp_device *device) {
-    gp_context *context = work->context;
-    const char *gpu = gp_device_label(context, device);
-    const char *toolkit = gp_toolkit_label(context, work->toolkit);
-    gp_arch unused;
-    if (device->capability == GP_UNKNOWN)
-        return gp_format(context, "the compute capability of %s is unknown", gpu);
-    if (gp_choose_for_gpu(work->component, work->toolkit, device->capability, true, &unused))
-        return gp_format(context, "%s has only PTX for %s, which a driver for CUDA %s cannot load",
-                         toolkit, gpu, gp_version_text(context, machine->driver_version));
-    const char *releases = gp_releases_having(context, device->capability, work->toolkit->version);
-    return gp_format(context, "%s cannot build for %s%s%s", toolkit, gpu,
-                     releases ? ", which takes " : "", gp_or(releases, ""));
-}
-
 /* Adds the code that one GPU needs. False, with a note, if there is none. */
 static bool serve_gpu(planning *work, const gp_report *machine, const gp_device *device,
                       gp_archs *archs) {
-    int64_t driver = machine->driver_version;
-    gp_arch chosen;
-    if (!gp_choose_for_gpu(work->component, work->toolkit, device->capability,
-                           driver == GP_UNKNOWN || driver >= work->toolkit->version, &chosen)) {
-        add_note(work, machine, why_no_code_runs(work, machine, device));
-        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
+    gp_service service = work->code->serve(&work->choice, machine, device);
+    gp_arch gpu;
+    if (service.note)
+        add_note(work, machine, service.note);
+    work->plan.toolkit_misfit |= service.toolkit_misfit;
+    work->plan.leaves_out_gpu |= service.toolkit_misfit && !service.served;
+    if (!service.served || !work->code->arch_of_gpu(device, &gpu))
         return false;
-    }
-    const char *releases =
-        gp_releases_having(work->context, device->capability, work->toolkit->version);
-    if (!chosen.machine_code && releases) {
-        add_note(work, machine,
-                 gp_format(work->context, "%s gets PTX, since its machine code takes %s",
-                           gp_device_label(work->context, device), releases));
-        work->plan.toolkit_misfit = true;
-    }
-    gp_archs_add(work->context, archs, chosen);
-    gp_archs_add(work->context, &work->plan.gpus, (gp_arch){device->capability, '\0', true, false});
+    gp_archs_add(work->context, archs, service.code);
+    gp_archs_add(work->context, &work->plan.gpus, gpu);
     return true;
 }
 
-/* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
-static bool driver_is_too_old(int64_t driver, int64_t toolkit) {
-    return driver != GP_UNKNOWN && driver < (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000);
-}
-
-static bool knows_a_capability(const gp_report *machine) {
+static bool knows_an_architecture(const planning *work, const gp_report *machine) {
+    gp_arch unused;
     for (size_t i = 0; i < machine->devices.count; i++)
-        if (machine->devices.items[i].usable && machine->devices.items[i].capability != GP_UNKNOWN)
+        if (machine->devices.items[i].usable &&
+            work->code->arch_of_gpu(&machine->devices.items[i], &unused))
             return true;
     return false;
+}
+
+static void serve_portably(planning *work) {
+    gp_archs portable = work->code->portable(&work->choice);
+    gp_archs_merge(work->context, &work->plan.archs, &portable);
 }
 
 /* Adds code that is sure to run on the machine's GPUs that meet the needs. */
@@ -125,17 +103,15 @@ static void serve_machine(planning *work, const gp_report *machine) {
     const gp_component *component = work->component;
     gp_archs archs = {0};
     int64_t served = 0;
-    if (machine->forced && !knows_a_capability(machine)) {
-        archs = gp_choose_portable(context, component, work->toolkit, work->target);
-        gp_archs_merge(context, &work->plan.archs, &archs);
+    if (machine->forced && !knows_an_architecture(work, machine)) {
+        serve_portably(work);
         add_note(work, machine, "usable was forced and no GPU is known, so the build is portable");
         return;
     }
-    if (driver_is_too_old(machine->driver_version, work->toolkit->version)) {
-        add_note(work, machine,
-                 gp_format(context, "nothing that %s builds runs on a driver for CUDA %s",
-                           gp_toolkit_label(context, work->toolkit),
-                           gp_version_text(context, machine->driver_version)));
+    const char *obstacle =
+        work->code->rules_out ? work->code->rules_out(&work->choice, machine) : NULL;
+    if (obstacle) {
+        add_note(work, machine, obstacle);
         work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
         return;
     }
@@ -154,25 +130,23 @@ static void serve_machine(planning *work, const gp_report *machine) {
 
 /* For a required component: code for the GPUs that are there, whether or not it can run now. */
 static void serve_regardless(planning *work, bool usable_only) {
+    int64_t min_cc = work->component->needs.min_cc;
     const gp_reports *machines = &work->target->machines;
     for (size_t m = 0; m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
-            gp_arch chosen;
-            if ((device->usable || !usable_only) &&
-                device->capability >= work->component->needs.min_cc &&
-                gp_choose_for_gpu(work->component, work->toolkit, device->capability, true,
-                                  &chosen))
-                gp_archs_add(work->context, &work->plan.archs, chosen);
+            if ((usable_only && !device->usable) || (min_cc && device->capability < min_cc))
+                continue;
+            gp_service service = work->code->serve(&work->choice, NULL, device);
+            if (service.served)
+                gp_archs_add(work->context, &work->plan.archs, service.code);
         }
     }
 }
 
 static const char *for_archs(const planning *work) {
-    gp_archs archs = {0};
-    gp_archs_merge(work->context, &archs, &work->plan.archs);
-    gp_archs_resolve_conflicts(&archs);
-    return gp_format(work->context, "for %s", gp_archs_text(work->context, &archs, GP_AS_CMAKE));
+    gp_archs archs = gp_archs_without_conflicts(work->context, &work->plan.archs);
+    return gp_format(work->context, "for %s", gp_archs_text(work->context, &archs));
 }
 
 static gp_plan refuse_for_lack_of_archs(planning *work) {
@@ -180,20 +154,18 @@ static gp_plan refuse_for_lack_of_archs(planning *work) {
     gp_context *context = work->context;
     gp_text reason = gp_text_new(context);
     gp_text_format(&reason, "the target '%s' and %s leave no architecture", work->target->request,
-                   gp_toolkit_label(context, work->toolkit));
+                   work->toolkit->label);
     if (component->needs.min_cc)
         gp_text_format(&reason, " from %s up",
                        gp_capability_text(context, component->needs.min_cc));
     if (component->architectures.count)
-        gp_text_format(&reason, " among %s",
-                       gp_archs_text(context, &component->architectures, GP_AS_CMAKE));
+        gp_text_format(&reason, " among %s", gp_archs_text(context, &component->architectures));
     return conclude_plan(work, false, reason.data);
 }
 
 static void serve_list(planning *work) {
     gp_strings changes = {0};
-    gp_archs listed =
-        gp_choose_listed(work->context, work->component, work->toolkit, work->target, &changes);
+    gp_archs listed = work->code->listed(&work->choice, &changes);
     gp_archs_merge(work->context, &work->plan.archs, &listed);
     gp_text note = gp_text_new(work->context);
     for (size_t i = 0; i < changes.count; i++)
@@ -202,15 +174,9 @@ static void serve_list(planning *work) {
         add_note(work, NULL, gp_format(work->context, "by its ARCHITECTURES, %s", note.data));
 }
 
-static void serve_portably(planning *work) {
-    gp_archs portable =
-        gp_choose_portable(work->context, work->component, work->toolkit, work->target);
-    gp_archs_merge(work->context, &work->plan.archs, &portable);
-}
-
-static void add_ptx_if_asked(planning *work) {
-    if (work->target->with_ptx)
-        gp_choose_forward_ptx(work->context, work->component, work->toolkit, &work->plan.archs);
+static void add_forward_code_if_asked(planning *work) {
+    if (work->target->with_forward_code && work->code->add_forward_code)
+        work->code->add_forward_code(&work->choice, &work->plan.archs);
 }
 
 static gp_plan plan_kernels_for_machines(planning *work) {
@@ -219,7 +185,7 @@ static gp_plan plan_kernels_for_machines(planning *work) {
         if (!gp_component_misfit(work->context, work->component, &machines->items[i]))
             serve_machine(work, &machines->items[i]);
     work->plan.warn = work->plan.warn && !work->plan.archs.count;
-    add_ptx_if_asked(work);
+    add_forward_code_if_asked(work);
     serve_list(work);
     if (work->plan.archs.count)
         return conclude_plan(work, true, for_archs(work));
@@ -228,7 +194,7 @@ static gp_plan plan_kernels_for_machines(planning *work) {
     serve_regardless(work, true);
     if (!work->plan.archs.count)
         serve_regardless(work, false);
-    add_ptx_if_asked(work);
+    add_forward_code_if_asked(work);
     if (!work->plan.archs.count)
         serve_portably(work);
     if (!work->plan.archs.count)
@@ -264,13 +230,23 @@ static gp_plan plan_without_kernels(planning *work, bool by_machines, bool fits)
     for (size_t m = 0; component->kind == GP_USES_GPU && m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
+            gp_arch gpu;
             if (gp_device_meets(&machines->items[m], device, &component->needs) &&
-                device->capability != GP_UNKNOWN)
-                gp_archs_add(work->context, &work->plan.archs,
-                             (gp_arch){device->capability, '\0', true, false});
+                gp_arch_of_gpu(work->backend, device, &gpu))
+                gp_archs_add(work->context, &work->plan.archs, gpu);
         }
     }
     return conclude_plan(work, true, "a usable GPU meets its needs");
+}
+
+static const char *with_advice_on_targets(const planning *work, const char *shortfall) {
+    const char *list =
+        work->code ? gp_format(work->context, ", to a list such as \"%s\",", work->code->example)
+                   : "";
+    return gp_format(work->context,
+                     "%s. To build for other machines, set GPUPROBE_BUILD_FOR to portable%s or to "
+                     "a report saved there with gpuprobe --json",
+                     shortfall, list);
 }
 
 /* Notes each machine that falls short, and returns whether any does not. */
@@ -283,7 +259,7 @@ static bool some_machine_fits(planning *work) {
         if (shortfall && !gp_report_saw_nvidia(machine) && !machine->forced &&
             work->target->kind == GP_FOR_NATIVE && !gp_target_has_list(work->target) &&
             work->component->kind != GP_USES_GPU)
-            shortfall = gp_format(work->context, "%s. %s", shortfall, NO_GPU_ADVICE);
+            shortfall = with_advice_on_targets(work, shortfall);
         if (shortfall)
             add_note(work, machine, shortfall);
         fits = fits || !shortfall;
@@ -294,25 +270,39 @@ static bool some_machine_fits(planning *work) {
 }
 
 static const char *why_toolkit_falls_short(planning *work) {
-    const gp_toolkit *toolkit = work->toolkit;
+    const gp_offer *toolkit = work->toolkit;
     int64_t needed = work->component->min_toolkit;
     work->plan.toolkit_misfit = toolkit->problem || (needed && toolkit->version < needed);
     if (toolkit->problem || !work->plan.toolkit_misfit)
         return toolkit->problem;
-    return gp_format(work->context, "needs CUDA %s or later, and the toolkit is %s",
-                     gp_version_text(work->context, needed),
-                     gp_toolkit_label(work->context, toolkit));
+    return gp_format(work->context, "needs %s %s or later, and the toolkit is %s",
+                     gp_backend_at(work->backend)->title, gp_version_text(work->context, needed),
+                     toolkit->label);
 }
 
 gp_plan gp_plan_component(gp_context *context, const gp_component *component,
-                          const gp_target *target, const gp_toolkit *toolkit) {
-    planning work = {context, component, target, toolkit, {0}, {0}};
+                          const gp_target *target, const gp_offer *toolkit) {
+    gp_backend_id backend = gp_component_backend(component);
+    planning work = {context,
+                     component,
+                     target,
+                     toolkit,
+                     backend,
+                     gp_code_of(backend),
+                     {context, component, target, toolkit},
+                     {0},
+                     {0}};
     if (component->mode == GP_MODE_OFF)
         return conclude_plan(&work, false, "switched off");
     if (component->kind == GP_USES_VENDOR)
         return plan_for_vendor(&work);
     if (target->kind == GP_FOR_NONE)
         return conclude_plan(&work, false, "the target is none");
+    if (work.code && target->kind == GP_FOR_LIST && !gp_target_has_list(target) &&
+        (component->mode == GP_MODE_AUTO || component->kind == GP_USES_COMPILER))
+        return conclude_plan(&work, false,
+                             gp_format(context, "the target '%s' lists nothing for %s",
+                                       target->request, gp_backend_at(backend)->title));
 
     bool by_machines = target->machines.count > 0;
     if (target->kind == GP_FOR_NATIVE_OR_PORTABLE &&

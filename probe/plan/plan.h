@@ -2,7 +2,7 @@
 #ifndef GP_PLAN_PLAN_H
 #define GP_PLAN_PLAN_H
 
-#include "plan/choose.h"
+#include "plan/code.h"
 
 typedef enum {
     GP_PLAN_OFF,
@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     gp_outcome outcome;
     gp_archs archs;
-    gp_archs gpus; /* The capabilities of the GPUs that it was planned for. */
+    gp_archs gpus; /* The architectures of the GPUs that it was planned for. */
     const char *reason;
     bool warn;           /* The user would not expect this. */
     bool has_notes;      /* The reason says more than what is built. */
@@ -24,7 +24,7 @@ typedef struct {
 
 /* The toolkit may be NULL, so that it is asked only when it matters. */
 GP_INTERNAL gp_plan gp_plan_component(gp_context *context, const gp_component *component,
-                                      const gp_target *target, const gp_toolkit *toolkit);
+                                      const gp_target *target, const gp_offer *toolkit);
 /* Off, or impossible if the component is required. */
 GP_INTERNAL gp_plan gp_plan_refusal(const gp_component *component, const char *reason);
 

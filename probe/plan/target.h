@@ -11,7 +11,7 @@ typedef enum {
     GP_FOR_NATIVE_OR_PORTABLE,
     GP_FOR_REPORTS,
     GP_FOR_LIST,
-    GP_FOR_OWN_FLAGS, /* CMAKE_CUDA_ARCHITECTURES=OFF: the project's flags decide. */
+    GP_FOR_OWN_FLAGS, /* CMAKE_<LANG>_ARCHITECTURES=OFF: the project's flags decide. */
     GP_FOR_NONE
 } gp_target_kind;
 
@@ -24,25 +24,20 @@ typedef struct {
     gp_target_kind kind;
     const char *request; /* As it was typed, with the paths of reports made absolute. */
     gp_reports machines; /* Saved reports; for the native kinds this machine, once it is probed. */
-    bool with_ptx;       /* native+PTX */
+    bool with_forward_code; /* native+PTX */
 
     /* What is built whatever the machines have. */
     gp_archs listed;
     bool portable, all, all_major;
 
-    bool unchosen;    /* Nobody asked for it: it is the default. */
-    bool is_default;  /* The project's, whose list may name what a toolkit lacks. */
-    bool with_tegras; /* The processor is one that Jetsons have. */
+    bool unchosen;         /* Nobody asked for it: it is the default. */
+    bool is_default;       /* The project's, whose list may name what a toolkit lacks. */
+    const char *processor; /* That the code is for, as CMake names it; or NULL. */
 } gp_target;
 
-/* Every way of choosing a target, strongest first. Each may be NULL. */
-typedef struct {
-    const char *own, *torch, *cmake, *project_default;
-    gp_strings user_folders, project_folders; /* Where a relative path of a report may start. */
-} gp_target_choices;
-
-/* Reads the choice that wins, and the reports that it names. */
-GP_INTERNAL gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices);
+/* Adds words such as "native" and "80 90" to a target, which starts as an empty GP_FOR_LIST. Fails
+ * on any other word, and on words that contradict each other or the target's reports. */
+GP_INTERNAL void gp_target_add_words(gp_context *context, gp_target *target, const char *words);
 GP_INTERNAL bool gp_target_is_this_machine(const gp_target *target);
 GP_INTERNAL bool gp_target_has_list(const gp_target *target);
 /* The report behind the generated values: the target's machines as one. */

@@ -59,7 +59,7 @@ static gp_component with_loadable_code(gp_context *context, const gp_test_needs 
     test.architectures = (gp_archs){0};
     gp_archs_merge(context, &test.architectures, &needs->component.architectures);
     for (size_t i = 0; i < test.architectures.count; i++)
-        test.architectures.items[i].ptx = false;
+        test.architectures.items[i].intermediate = false;
     return test;
 }
 

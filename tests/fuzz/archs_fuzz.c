@@ -1,35 +1,37 @@
 /* Lists of architectures, and the targets that hold them. */
 #include "fuzz.h"
 
-#include "plan/target.h"
+#include "build/choose_target.h"
 
 static void parse_target(gp_context *context, void *data) {
     gp_target *target = data;
-    *target = gp_target_choose(context, &(gp_target_choices){.cmake = target->request});
+    *target = gp_target_choose(context, &(gp_target_choices){.cmake = target->request},
+                               GP_DEFAULT_BACKEND);
 }
 
-static gp_archs reread(gp_context *context, const gp_archs *list, gp_arch_format format) {
-    gp_archs again = gp_archs_parse(context, gp_archs_text(context, list, format));
+static gp_archs reread(gp_context *context, const gp_archs *list, const char *format) {
+    gp_archs again = gp_archs_parse(context, gp_archs_spelt_for(context, list, format));
     PROPERTY(again.count == list->count);
     return again;
 }
 
 static void check_list(gp_context *context, const gp_archs *list) {
-    gp_archs cmake = reread(context, list, GP_AS_CMAKE), torch = reread(context, list, GP_AS_TORCH);
-    const char *nvcc = gp_format(context, "%s ", gp_archs_text(context, list, GP_AS_NVCC));
+    gp_archs cmake = reread(context, list, "cmake"), torch = reread(context, list, "torch");
+    const char *nvcc = gp_format(context, "%s ", gp_archs_spelt_for(context, list, "nvcc"));
     for (size_t i = 0; i < list->count; i++) {
         const gp_arch *arch = &list->items[i];
-        const char *name = gp_arch_name(context, arch);
-        PROPERTY(arch->machine_code || arch->ptx);
-        PROPERTY(!i || arch[-1].number < arch->number ||
-                 (arch[-1].number == arch->number && arch[-1].suffix < arch->suffix));
-        PROPERTY(gp_equal(name, gp_arch_name(context, &cmake.items[i])));
-        PROPERTY(gp_equal(name, gp_arch_name(context, &torch.items[i])));
+        const char *name = arch->name;
+        PROPERTY(arch->machine_code || arch->intermediate);
+        PROPERTY(!i || arch[-1].rank < arch->rank);
+        PROPERTY(gp_equal(name, cmake.items[i].name));
+        PROPERTY(gp_equal(name, torch.items[i].name));
         PROPERTY(cmake.items[i].machine_code == arch->machine_code);
-        PROPERTY(cmake.items[i].ptx == arch->ptx && torch.items[i].ptx == arch->ptx);
+        PROPERTY(cmake.items[i].intermediate == arch->intermediate &&
+                 torch.items[i].intermediate == arch->intermediate);
         PROPERTY(gp_contains(nvcc, gp_format(context, "code=sm_%s ", name)) == arch->machine_code);
-        PROPERTY(gp_contains(nvcc, gp_format(context, "code=compute_%s ", name)) == arch->ptx);
-        PROPERTY(gp_archs_run_on(list, arch->number));
+        PROPERTY(gp_contains(nvcc, gp_format(context, "code=compute_%s ", name)) ==
+                 arch->intermediate);
+        PROPERTY(gp_archs_run_on(list, arch));
     }
 }
 
@@ -45,6 +47,6 @@ static void examine(gp_context *context, const gp_text *input) {
     PROPERTY(target.kind == in_lower_case.kind);
     PROPERTY(target.kind != GP_FOR_LIST || gp_target_has_list(&target));
     PROPERTY(target.kind != GP_FOR_NONE || !gp_target_has_list(&target));
-    PROPERTY(gp_archs_conflict(&target.listed) == GP_UNKNOWN);
+    PROPERTY(!gp_archs_conflict(context, &target.listed));
     check_list(context, &target.listed);
 }

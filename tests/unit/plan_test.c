@@ -2,6 +2,7 @@
  * runs where are written out again here, so that the plan is not its own judge. */
 #include "check.h"
 
+#include "backends/cuda/archs.h"
 #include "plan/plan.h"
 
 enum { ROUNDS = 30000, MAX_GPUS = 4 };
@@ -16,7 +17,7 @@ static const char *const own_lists[] = {"90a",      "90a 100a", "80 90",     "10
 typedef struct {
     gp_device gpus[MAX_GPUS];
     gp_report machine;
-    gp_toolkit toolkit;
+    gp_offer toolkit;
     gp_component component;
     gp_plan plan;
     int round;
@@ -27,13 +28,15 @@ static bool is_tegra(int64_t cc) {
 }
 
 static bool code_runs(gp_arch code, int64_t cc, int64_t driver, int64_t toolkit) {
-    bool later_minor = cc / 10 == code.number / 10 && cc > code.number && !is_tegra(cc) &&
-                       !is_tegra(code.number) && code.suffix != 'a';
-    bool in_family = cc == code.number || later_minor;
+    bool later_minor = cc / 10 == gp_sm_number(&code) / 10 && cc > gp_sm_number(&code) &&
+                       !is_tegra(cc) && !is_tegra(gp_sm_number(&code)) &&
+                       gp_sm_suffix(&code) != 'a';
+    bool in_family = cc == gp_sm_number(&code) || later_minor;
     if (driver / 1000 < toolkit / 1000)
         return false;
     return (code.machine_code && in_family) ||
-           (code.ptx && driver >= toolkit && (code.suffix ? in_family : cc >= code.number));
+           (code.intermediate && driver >= toolkit &&
+            (gp_sm_suffix(&code) ? in_family : cc >= gp_sm_number(&code)));
 }
 
 static bool plan_runs_on(const scene *s, int64_t cc, int64_t driver) {
@@ -53,9 +56,10 @@ static bool could_be_served(const scene *s, int64_t cc) {
     const gp_archs *own = &s->component.architectures, *known = &s->toolkit.archs;
     for (size_t i = 0; i < (own->count ? own : known)->count; i++) {
         gp_arch code = (own->count ? own : known)->items[i];
-        bool allowed = own->count ? gp_archs_find(known, code.number, code.suffix) != NULL
-                                  : !code.suffix && code.number >= s->component.needs.min_cc;
-        if (allowed && (!is_tegra(code.number) || code.number == cc) &&
+        bool allowed =
+            own->count ? gp_sm_find(known, gp_sm_number(&code), gp_sm_suffix(&code)) != NULL
+                       : !gp_sm_suffix(&code) && gp_sm_number(&code) >= s->component.needs.min_cc;
+        if (allowed && (!is_tegra(gp_sm_number(&code)) || gp_sm_number(&code) == cc) &&
             code_runs(code, cc, s->machine.driver_version, s->toolkit.version))
             return true;
     }
@@ -72,10 +76,10 @@ static void invent(gp_context *context, uint64_t *seed, scene *s) {
         s->gpus[i].capability = capabilities[random_below(seed, GP_COUNT(capabilities))];
         s->gpus[i].total_memory = (int64_t)(1 + random_below(seed, 80)) << 30;
     }
-    s->toolkit = (gp_toolkit){.compiler = "nvcc",
-                              .version = releases[random_below(seed, GP_COUNT(releases))]};
-    gp_archs plain = gp_release_archs(context, s->toolkit.version);
-    s->toolkit.archs = gp_release_with_suffixes(context, &plain, s->toolkit.version);
+    s->toolkit =
+        (gp_offer){.label = "nvcc", .version = releases[random_below(seed, GP_COUNT(releases))]};
+    gp_archs plain = gp_cuda_release_archs(context, s->toolkit.version);
+    s->toolkit.archs = gp_cuda_with_suffixes(context, &plain, s->toolkit.version);
     s->component = (gp_component){.name = "cuda"};
     if (!random_below(seed, 3))
         s->component.needs.min_cc = capabilities[random_below(seed, GP_COUNT(capabilities))];
@@ -100,14 +104,15 @@ static void make_plan(gp_context *context, scene *s, gp_mode mode, gp_target_kin
           s->plan.reason);
     for (size_t i = 0; i < s->plan.archs.count; i++) {
         gp_arch code = s->plan.archs.items[i];
-        const gp_arch *family = gp_archs_find(&s->plan.archs, code.number, 'f');
-        CHECK(gp_archs_find(&s->toolkit.archs, code.number, code.suffix), "round %d: %s", s->round,
-              s->plan.reason);
-        CHECK(code.suffix || !code.machine_code || !family || !family->machine_code, "round %d: %s",
-              s->round, s->plan.reason);
+        const gp_arch *family = gp_sm_find(&s->plan.archs, gp_sm_number(&code), 'f');
+        CHECK(gp_sm_find(&s->toolkit.archs, gp_sm_number(&code), gp_sm_suffix(&code)),
+              "round %d: %s", s->round, s->plan.reason);
+        CHECK(gp_sm_suffix(&code) || !code.machine_code || !family || !family->machine_code,
+              "round %d: %s", s->round, s->plan.reason);
         CHECK(s->component.architectures.count
-                  ? gp_archs_find(&s->component.architectures, code.number, code.suffix) != NULL
-                  : code.number >= s->component.needs.min_cc,
+                  ? gp_sm_find(&s->component.architectures, gp_sm_number(&code),
+                               gp_sm_suffix(&code)) != NULL
+                  : gp_sm_number(&code) >= s->component.needs.min_cc,
               "round %d: %s", s->round, s->plan.reason);
     }
 }
@@ -146,13 +151,13 @@ static void check_required(gp_context *context, scene *s) {
 static void check_portable(gp_context *context, scene *s) {
     make_plan(context, s, GP_MODE_AUTO, GP_FOR_LIST);
     size_t oldest = 0;
-    while (oldest < s->plan.archs.count && is_tegra(s->plan.archs.items[oldest].number))
+    while (oldest < s->plan.archs.count && is_tegra(gp_sm_number(&s->plan.archs.items[oldest])))
         oldest++;
     if (s->component.architectures.count || oldest == s->plan.archs.count)
         return;
     for (size_t i = 0; i < GP_COUNT(capabilities); i++)
-        CHECK(capabilities[i] < s->plan.archs.items[oldest].number || is_tegra(capabilities[i]) ||
-                  plan_runs_on(s, capabilities[i], 13000),
+        CHECK(capabilities[i] < gp_sm_number(&s->plan.archs.items[oldest]) ||
+                  is_tegra(capabilities[i]) || plan_runs_on(s, capabilities[i], 13000),
               "round %d misses %d: %s", s->round, capabilities[i], s->plan.reason);
 }
 
@@ -165,8 +170,8 @@ static void check_preferred(gp_context *context, scene *s) {
     make_plan(context, s, GP_MODE_AUTO, GP_FOR_LIST);
     for (size_t i = 0; i < s->component.preferred.count; i++) {
         const gp_arch *form = &s->component.preferred.items[i];
-        CHECK(!gp_archs_find(&s->toolkit.archs, form->number, form->suffix) ||
-                  !gp_archs_find(&s->plan.archs, form->number, '\0'),
+        CHECK(!gp_sm_find(&s->toolkit.archs, gp_sm_number(form), gp_sm_suffix(form)) ||
+                  !gp_sm_find(&s->plan.archs, gp_sm_number(form), '\0'),
               "round %d: %s", s->round, s->plan.reason);
     }
     for (size_t i = 0; i < GP_COUNT(capabilities); i++)

@@ -58,7 +58,7 @@ function(_gpuprobe_apply_own_list out target record list)
   string(APPEND line ", as its CUDA_ARCHITECTURES ask. The header and the tests go by "
                      "${its_architectures}")
   if(own_stranded)
-    message(WARNING "${line}. Its code cannot run on compute capability ${own_stranded}, for which "
+    message(WARNING "${line}. Its code cannot run on ${own_stranded}, for which "
                     "${its_name} was turned on.")
   elseif(own_departs AND its_architectures)
     message(STATUS "${line}")

@@ -24,7 +24,7 @@ function(_gpuprobe_add_named_toolchain out)
     set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}")
   endif()
   if(taken STREQUAL "0;${CMAKE_CUDA_COMPILER}") # We chose it, so we may choose again.
-    _gpuprobe_add(${out} --earlier-nvcc "${CMAKE_CUDA_COMPILER}")
+    _gpuprobe_add(${out} --earlier-compiler "${CMAKE_CUDA_COMPILER}")
   elseif(CMAKE_CUDA_COMPILER)
     list(JOIN CMAKE_CUDA_COMPILER " " command)
     if(taken STREQUAL "" OR taken STREQUAL "1;${CMAKE_CUDA_COMPILER}") # Else they were another's.
@@ -108,7 +108,7 @@ function(_gpuprobe_add_toolchain out)
     endif()
   endforeach()
   if(TARGET CUDA::toolkit) # Its libraries go with its compiler.
-    _gpuprobe_add(${out} --earlier-nvcc "${CUDAToolkit_NVCC_EXECUTABLE}")
+    _gpuprobe_add(${out} --earlier-compiler "${CUDAToolkit_NVCC_EXECUTABLE}")
   elseif(NOT CMAKE_GENERATOR MATCHES "Visual Studio") # There the toolset chooses.
     string(APPEND ${out} "--choose-toolkit\n")
   endif()

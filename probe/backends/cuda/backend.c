@@ -1,3 +1,4 @@
+#include "backends/cuda/toolkit.h"
 #include "backends/list.h"
 
 const gp_backend *gp_cuda_backend(void) {
@@ -7,6 +8,8 @@ const gp_backend *gp_cuda_backend(void) {
         .vendor = "nvidia",
         .vendor_title = "NVIDIA",
         .vendor_id = 0x10de,
+        .code = &gp_cuda_code,
+        .builder = &gp_cuda_builder,
     };
     return &backend;
 }

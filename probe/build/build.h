@@ -1,24 +1,17 @@
-/* One build's questions. It looks at the machine and the toolkit only when an answer depends on
+/* One build's questions. It looks at the machine and a toolkit only when an answer depends on
  * them, and hands what it finds to the pure plan. */
-#ifndef GP_PLAN_BUILD_H
-#define GP_PLAN_BUILD_H
+#ifndef GP_BUILD_BUILD_H
+#define GP_BUILD_BUILD_H
 
-#include "plan/libraries.h"
+#include "build/builder.h"
 #include "plan/plan.h"
-
-/* What it takes to compile and link a component here. */
-typedef struct {
-    const char *compiler, *arguments, *host_compiler, *toolkit_version;
-    bool clang, chose_host_compiler;
-    gp_strings include_folders, library_files;
-} gp_recipe;
 
 typedef struct {
     const char *name, *identifier;
     gp_plan plan;
     gp_toolkit toolkit;
     gp_linked_libraries libraries;
-    gp_recipe recipe; /* Its toolkit_version is NULL unless it is on, and uses a toolkit. */
+    gp_recipe recipe;
 } gp_decision;
 
 typedef struct {
@@ -26,30 +19,41 @@ typedef struct {
     size_t count;
 } gp_decisions;
 
+/* What a build has for each back end. */
+typedef struct {
+    gp_build_setup setup;
+    gp_target target;
+    bool may_choose; /* To move on to a toolkit that serves the target better. */
+    bool has_toolkit;
+    gp_toolkit toolkit;
+} gp_build_part;
+
 typedef struct {
     gp_context *context;
     const gp_settings *settings;
     gp_memo memo;
-    gp_toolchain toolchain;
-    gp_target target;
+    gp_backend_set asked; /* The back ends in question. Only their parts have a target. */
+    gp_build_part parts[GP_MAX_BACKENDS];
+    bool is_cross;
     const char *machine_report; /* A saved report that stands for this machine. */
     bool skip_trial; /* Of the toolkit in use. Another is never taken or advised untried. */
-    bool may_choose; /* To move on to a toolkit that serves the target better. */
     bool system_finds_libraries; /* The build system searches too, and has the last word. */
     const char *lacking_library; /* The one that it did not find. */
 
     gp_decisions decisions;
-    gp_toolkit toolkit;
     gp_strings notices; /* What was chosen, and why. */
-    bool used_target, used_toolkit;
+    bool used_target;
 } gp_build;
 
+/* The target that the values go by: the first that names machines, else the first. */
+GP_INTERNAL const gp_target *gp_build_main_target(const gp_build *build);
 /* The report behind the values. */
 GP_INTERNAL gp_report gp_build_summary(gp_build *build);
 /* Decides, and adds the decision to the build's. */
 GP_INTERNAL gp_decision gp_build_decide(gp_build *build, const gp_component *component);
 GP_INTERNAL void gp_build_add_decision(gp_build *build, gp_decision decision);
-/* For a component whose plan needs a toolkit: the plan with the best one that may be used. */
-GP_INTERNAL gp_decision gp_build_with_toolkit(gp_build *build, const gp_component *component);
+/* For each toolkit of the component's back end, the first choice first: what it would build, after
+ * a trial, or why not. The build's decisions stay as they are. */
+GP_INTERNAL gp_decisions gp_build_survey(gp_build *build, const gp_component *component);
 
 #endif

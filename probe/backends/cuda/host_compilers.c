@@ -1,4 +1,4 @@
-#include "plan/host_compilers.h"
+#include "backends/cuda/host_compilers.h"
 
 #include "os/paths.h"
 #include "os/system.h"
@@ -9,9 +9,9 @@ static bool names_host_compiler(const char *flags) {
     return gp_contains(flags, "-ccbin") || gp_contains(flags, "--compiler-bindir");
 }
 
-bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_toolchain *toolchain) {
-    return toolchain->host_compiler || gp_setting("NVCC_CCBIN") ||
-           names_host_compiler(toolchain->flags) || names_host_compiler(toolkit->arguments) ||
+bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_build_setup *setup) {
+    return setup->host_compiler || gp_setting("NVCC_CCBIN") || names_host_compiler(setup->flags) ||
+           names_host_compiler(toolkit->arguments) ||
            names_host_compiler(gp_setting("NVCC_PREPEND_FLAGS")) ||
            names_host_compiler(gp_setting("NVCC_APPEND_FLAGS"));
 }
@@ -25,11 +25,11 @@ static const char *compiler_of_command(gp_context *context, const char *command)
     return compiler;
 }
 
-const char *gp_host_compiler_of_project(gp_context *context, const gp_toolchain *toolchain) {
+const char *gp_host_compiler_of_project(gp_context *context, const gp_build_setup *setup) {
     static const char *const twins[][2] = {{"clang", "clang++"}, {"gcc", "g++"}, {"cc", "c++"}};
-    if (toolchain->cxx_compiler)
-        return compiler_of_command(context, toolchain->cxx_compiler);
-    const char *c = compiler_of_command(context, toolchain->c_compiler);
+    if (setup->cxx_compiler)
+        return compiler_of_command(context, setup->cxx_compiler);
+    const char *c = compiler_of_command(context, setup->c_compiler);
     for (size_t i = 0; c && i < GP_COUNT(twins); i++) {
         const char *at = strstr(gp_path_name(c), twins[i][0]);
         if (at)
@@ -61,11 +61,11 @@ static gp_strings versioned_compilers(gp_context *context, const gp_strings *pat
     return names;
 }
 
-gp_strings gp_host_compilers(gp_context *context, const gp_toolchain *toolchain) {
+gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup) {
     gp_strings path = gp_search_path(context, "PATH"), hosts = {0}, seen = {0};
-    const char *own = gp_host_compiler_of_project(context, toolchain);
+    const char *own = gp_host_compiler_of_project(context, setup);
     const char *usual = gp_find_program(context, path, "g++");
-    if (own && toolchain->processor && !toolchain->is_own_system) {
+    if (own && setup->processor && !setup->is_own_system) {
         gp_strings_add(context, &hosts, own); /* The others compile for this machine. */
         return hosts;
     }

@@ -1,5 +1,5 @@
 /* Asks a compiler for its CUDA version and the architectures that it builds for. */
-#include "plan/toolkit.h"
+#include "backends/cuda/toolkit.h"
 
 #include "base/number.h"
 #include "base/record.h"
@@ -20,14 +20,14 @@ static gp_archs archs_in_listing(gp_context *context, const char *listing) {
     for (size_t i = 0; i < lines.count; i++) {
         const char *at = lines.items[i] + strspn(lines.items[i], GP_SPACE);
         int64_t number = gp_skip(&at, "sm_") ? gp_read_digits(&at, 10, 3) : GP_UNKNOWN;
-        gp_arch arch = {number, (char)(*at == 'a' || *at == 'f' ? *at : '\0'), true, true};
-        if (gp_arch_can_exist(&arch))
-            gp_archs_add(context, &archs, arch);
+        char suffix = (char)(*at == 'a' || *at == 'f' ? *at : '\0');
+        if (gp_sm_can_exist(number, suffix))
+            gp_archs_add(context, &archs, gp_sm(number, suffix, true, true));
     }
     return archs;
 }
 
-static void ask_nvcc(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
+static void ask_nvcc(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                      const char *banner) {
     const char *release = strstr(banner, "release ");
     if (gp_skip(&release, "release "))
@@ -40,51 +40,51 @@ static void ask_nvcc(gp_context *context, gp_toolkit *toolkit, const gp_toolchai
         archs_in_listing(context, ask_compiler(context, toolkit, NULL, "--list-gpu-code"));
     toolkit->problem = NULL;
     if (!listed.count)
-        listed = gp_release_archs(context, toolkit->version);
-    toolkit->archs = gp_release_with_suffixes(context, &listed, toolkit->version);
-    if (!gp_toolkit_is_plain(context, toolkit, toolchain))
-        gp_toolkit_ask_home(context, toolkit);
+        listed = gp_cuda_release_archs(context, toolkit->version);
+    toolkit->archs = gp_cuda_with_suffixes(context, &listed, toolkit->version);
+    if (!gp_cuda_is_plain(context, toolkit, setup))
+        gp_cuda_ask_home(context, toolkit);
 }
 
 static const char *toolkit_on_path(gp_context *context) {
     const char *program = gp_find_program(context, gp_search_path(context, "PATH"), "nvcc");
     if (!program)
         return NULL;
-    gp_toolkit nvcc = gp_toolkit_at(context, program, "PATH");
-    gp_toolkit_ask_home(context, &nvcc);
+    gp_toolkit nvcc = gp_toolkit_at(context, GP_DEFAULT_BACKEND, program, "PATH");
+    gp_cuda_ask_home(context, &nvcc);
     gp_strings_extend(context, &nvcc.stated_roots, nvcc.roots);
     return nvcc.stated_roots.count ? nvcc.stated_roots.items[0] : NULL;
 }
 
 /* Where CMake would point Clang: a toolkit that the user named, else the one Clang finds. */
 static const char *toolkit_for_clang(gp_context *context, gp_toolkit *clang,
-                                     const gp_toolchain *toolchain) {
-    gp_strings roots = gp_toolkit_named_roots(context, toolchain);
+                                     const gp_build_setup *setup) {
+    gp_strings roots = gp_cuda_named_roots(context, setup);
     const char *named = roots.count ? roots.items[0] : gp_setting("CUDA_PATH");
     if (named)
         return named;
-    const char *found = gp_labelled_value(
-        context, ask_compiler(context, clang, toolchain->flags, "-v"), "Found CUDA installation: ");
+    const char *found = gp_labelled_value(context, ask_compiler(context, clang, setup->flags, "-v"),
+                                          "Found CUDA installation: ");
     const char *end = found ? strstr(found, ", version") : NULL;
     return end ? gp_copy(context, found, (size_t)(end - found)) : toolkit_on_path(context);
 }
 
 /* Clang builds for what both its own back end and the toolkit's assembler know. */
-static void ask_clang(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain) {
-    const char *root = toolkit_for_clang(context, toolkit, toolchain);
+static void ask_clang(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup) {
+    const char *root = toolkit_for_clang(context, toolkit, setup);
     toolkit->clang = true;
     gp_strings_add_new(context, &toolkit->stated_roots, root);
-    if (!gp_toolkit_header(context, toolkit, toolchain, &toolkit->version)) {
+    if (!gp_cuda_header(context, toolkit, setup, &toolkit->version)) {
         toolkit->problem = "Clang needs a CUDA toolkit; name one with CUDAToolkit_ROOT";
         return;
     }
     gp_archs known = archs_in_listing(
         context, ask_compiler(context, toolkit, NULL,
                               "--target=nvptx64-nvidia-cuda --print-supported-cpus"));
-    gp_archs plain = gp_release_archs(context, toolkit->version);
-    gp_archs assembled = gp_release_with_suffixes(context, &plain, toolkit->version);
+    gp_archs plain = gp_cuda_release_archs(context, toolkit->version);
+    gp_archs assembled = gp_cuda_with_suffixes(context, &plain, toolkit->version);
     for (size_t i = 0; i < known.count; i++)
-        if (gp_archs_find(&assembled, known.items[i].number, known.items[i].suffix))
+        if (gp_archs_find(&assembled, &known.items[i]))
             gp_archs_add(context, &toolkit->archs, known.items[i]);
 }
 
@@ -101,7 +101,7 @@ static const char *toolkit_as_records(gp_context *context, const gp_toolkit *too
     for (size_t i = 0; i < toolkit->stated_roots.count; i++)
         gp_record_write(&records, "stated-root", toolkit->stated_roots.items[i]);
     gp_record_write(&records, "version", gp_format(context, "%" PRId64, toolkit->version));
-    gp_record_write(&records, "archs", gp_archs_text(context, &toolkit->archs, GP_AS_CMAKE));
+    gp_record_write(&records, "archs", gp_archs_text(context, &toolkit->archs));
     return records.data;
 }
 
@@ -120,10 +120,10 @@ static const char *toolkit_memo_name(gp_context *context, const gp_toolkit *tool
     return gp_format(context, "toolkit-%s", gp_digest(context, gp_or(toolkit->compiler, "")));
 }
 
-static bool recall_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
+static bool recall_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                            const gp_memo *memo) {
     const char *kept = gp_memo_recall(context, memo, toolkit_memo_name(context, toolkit),
-                                      gp_toolkit_fingerprint(context, toolkit, toolchain));
+                                      gp_cuda_toolkit_fingerprint(context, toolkit, setup));
     if (!kept)
         return false;
     /* A wrapper stays the same while the toolkit behind it is upgraded. */
@@ -135,16 +135,16 @@ static bool recall_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_to
     return true;
 }
 
-void gp_toolkit_ask(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
-                    const gp_memo *memo) {
-    if (!toolkit->compiler || recall_toolkit(context, toolkit, toolchain, memo))
+void gp_cuda_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                          const gp_memo *memo) {
+    if (!toolkit->compiler || recall_toolkit(context, toolkit, setup, memo))
         return;
-    const char *fingerprint = gp_toolkit_fingerprint(context, toolkit, toolchain);
+    const char *fingerprint = gp_cuda_toolkit_fingerprint(context, toolkit, setup);
     const char *banner = ask_compiler(context, toolkit, NULL, "--version");
     if (gp_contains(banner, "clang version"))
-        ask_clang(context, toolkit, toolchain);
+        ask_clang(context, toolkit, setup);
     else if (banner)
-        ask_nvcc(context, toolkit, toolchain, banner);
+        ask_nvcc(context, toolkit, setup, banner);
     if (!toolkit->problem && !toolkit->archs.count)
         toolkit->problem = "it builds for no GPU";
     if (toolkit->problem)

@@ -1,5 +1,5 @@
 /* Where the compiler and its files are. Nothing is run. */
-#include "plan/toolkit.h"
+#include "backends/cuda/toolkit.h"
 
 #include "base/number.h"
 #include "base/record.h"
@@ -27,23 +27,22 @@ static void add_toolkit_root(gp_context *context, toolkit_places *places, const 
                                    gp_path_join(context, gp_path_absolute(context, root), "bin")}));
 }
 
-gp_strings gp_toolkit_named_roots(gp_context *context, const gp_toolchain *toolchain) {
-    if (toolchain->root)
-        return gp_split(context, toolchain->root, ";");
+gp_strings gp_cuda_named_roots(gp_context *context, const gp_build_setup *setup) {
+    if (setup->root)
+        return gp_split(context, setup->root, ";");
     return gp_split(context, gp_setting("CUDAToolkit_ROOT"), ";" GP_PATH_SEPARATOR);
 }
 
 /* The folders that may hold nvcc, in the order in which they are believed. */
 static toolkit_places list_toolkit_places(gp_context *context, const gp_settings *settings,
-                                          const gp_toolchain *toolchain) {
+                                          const gp_build_setup *setup) {
     toolkit_places places = {0};
-    gp_strings named = gp_toolkit_named_roots(context, toolchain);
+    gp_strings named = gp_cuda_named_roots(context, setup);
     for (size_t i = 0; i < named.count; i++)
         add_toolkit_root(context, &places, "CUDAToolkit_ROOT", named.items[i]);
-    if (toolchain->earlier_compiler)
-        GP_APPEND(
-            context, &places,
-            ((toolkit_place){"the cache", gp_path_parent(context, toolchain->earlier_compiler)}));
+    if (setup->earlier_compiler)
+        GP_APPEND(context, &places,
+                  ((toolkit_place){"the cache", gp_path_parent(context, setup->earlier_compiler)}));
     /* A conda recipe's compilers are in a prefix of their own. */
     add_toolkit_root(context, &places, "the conda environment",
                      gp_setting("CONDA_BUILD") ? gp_setting("BUILD_PREFIX") : NULL);
@@ -64,56 +63,32 @@ static const char *nvcc_in(gp_context *context, const char *folder) {
     return gp_find_program(context, (gp_strings){&folder, 1}, "nvcc");
 }
 
-static void add_root_of_program(gp_context *context, gp_strings *roots, const char *program) {
-    gp_strings_add_new(context, roots, gp_path_parent(context, gp_path_parent(context, program)));
-}
-
-gp_toolkit gp_toolkit_at(gp_context *context, const char *compiler, const char *origin) {
-    gp_toolkit toolkit = {.compiler = gp_program_named(context, compiler), .origin = origin};
-    toolkit.version = GP_UNKNOWN;
-    /* CUDACXX may hold arguments after the program, whose own path may hold spaces. */
-    for (const char *space = compiler; !toolkit.compiler && (space = strchr(space, ' ')); space++) {
-        toolkit.compiler =
-            gp_program_named(context, gp_copy(context, compiler, (size_t)(space - compiler)));
-        toolkit.arguments = space + strspn(space, " ");
-    }
-    if (!toolkit.compiler) {
-        toolkit.problem =
-            gp_format(context, "%s names '%s', which is not a program", origin, compiler);
-        return toolkit;
-    }
-    add_root_of_program(context, &toolkit.roots, toolkit.compiler);
-    add_root_of_program(context, &toolkit.roots,
-                        gp_or(gp_path_resolve(context, toolkit.compiler), toolkit.compiler));
-    return toolkit;
-}
-
-gp_toolkit gp_toolkit_find(gp_context *context, const gp_settings *settings,
-                           const gp_toolchain *toolchain) {
-    const char *command = gp_or(toolchain->compiler, gp_setting("CUDACXX"));
+gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
+                        const gp_build_setup *setup) {
+    const char *command = gp_or(setup->compiler, gp_setting("CUDACXX"));
     if (command) {
-        const char *option = toolchain->from_cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
-        gp_toolkit named =
-            gp_toolkit_at(context, command, toolchain->compiler ? option : "CUDACXX");
+        const char *option = setup->from_cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
+        gp_toolkit named = gp_toolkit_at(context, GP_DEFAULT_BACKEND, command,
+                                         setup->compiler ? option : "CUDACXX");
         named.is_named = true;
         return named;
     }
-    size_t named_roots = gp_toolkit_named_roots(context, toolchain).count;
-    toolkit_places places = list_toolkit_places(context, settings, toolchain);
+    size_t named_roots = gp_cuda_named_roots(context, setup).count;
+    toolkit_places places = list_toolkit_places(context, settings, setup);
     gp_toolkit none = {.version = GP_UNKNOWN};
     for (size_t i = 0; i < places.count; i++) {
         const toolkit_place *place = &places.items[i];
         const char *nvcc = nvcc_in(context, place->folder);
         if (nvcc) {
-            gp_toolkit found = gp_toolkit_at(context, nvcc, place->origin);
+            gp_toolkit found = gp_toolkit_at(context, GP_DEFAULT_BACKEND, nvcc, place->origin);
             gp_strings_extend(context, &found.roots, none.roots);
-            found.is_named = i < named_roots;
+            found.is_named = found.named_by_root = i < named_roots;
             return found;
         }
         /* A toolkit with headers and no compiler still serves a driver-only component. */
         if (!gp_equal(place->origin, "PATH"))
             gp_strings_add(context, &none.roots, gp_path_parent(context, place->folder));
-        if (i + 1 == named_roots && toolchain->root && !toolchain->from_cmake) {
+        if (i + 1 == named_roots && setup->root && !setup->from_cmake) {
             none.problem = gp_format(context, "--toolkit-root: %s has no nvcc", place->folder);
             none.is_named = true;
             return none;
@@ -125,51 +100,36 @@ gp_toolkit gp_toolkit_find(gp_context *context, const gp_settings *settings,
     return none;
 }
 
-/* The folders in each parent whose names start so, newest first. */
-static gp_strings folders_in(gp_context *context, gp_strings parents, const char *start) {
-    gp_strings folders = {0};
-    for (size_t p = 0; p < parents.count; p++) {
-        gp_strings names = gp_folder_list(context, parents.items[p]);
-        gp_strings_sort_newest_first(&names);
-        for (size_t i = 0; i < names.count; i++)
-            if (gp_starts_with(names.items[i], start))
-                gp_strings_add(context, &folders,
-                               gp_path_join(context, parents.items[p], names.items[i]));
-    }
-    return folders;
-}
-
-gp_strings gp_toolkits_installed(gp_context *context, const gp_settings *settings,
-                                 const gp_toolchain *toolchain) {
+gp_toolkits gp_cuda_installed(gp_context *context, const gp_settings *settings,
+                              const gp_build_setup *setup) {
     const char *parents[] = {gp_system_path(context, settings, "/usr/local"),
                              gp_system_path(context, settings, "/opt")};
-    gp_strings roots = folders_in(context, (gp_strings){parents, GP_COUNT(parents)}, "cuda-");
+    gp_strings roots =
+        gp_versioned_entries(context, (gp_strings){parents, GP_COUNT(parents)}, "cuda-");
     /* The HPC SDK has <system>/<release>/cuda/<version>. */
     static const char *const sdk_steps[] = {"Linux_", "", "cuda", "1"};
     const char *sdk = gp_system_path(context, settings, "/opt/nvidia/hpc_sdk");
     gp_strings in_sdk = {&sdk, 1};
     for (size_t i = 0; i < GP_COUNT(sdk_steps); i++)
-        in_sdk = folders_in(context, in_sdk, sdk_steps[i]);
+        in_sdk = gp_versioned_entries(context, in_sdk, sdk_steps[i]);
     gp_strings_extend(context, &roots, in_sdk);
-    toolkit_places places = list_toolkit_places(context, settings, toolchain);
+    toolkit_places places = list_toolkit_places(context, settings, setup);
     for (size_t i = 0; i < roots.count; i++)
-        add_toolkit_root(context, &places, "", roots.items[i]);
-    gp_strings compilers = {0}, files = {0};
+        add_toolkit_root(context, &places, "a search", roots.items[i]);
+    gp_toolkits toolkits = {0};
     for (size_t i = 0; i < places.count; i++) {
         const char *nvcc = nvcc_in(context, places.items[i].folder);
-        const char *file = nvcc ? gp_path_resolve(context, nvcc) : NULL;
-        if (file && !gp_strings_have(&files, file)) {
-            gp_strings_add(context, &files, file);
-            gp_strings_add(context, &compilers, nvcc);
-        }
+        if (nvcc)
+            gp_toolkits_add_new(
+                context, &toolkits,
+                gp_toolkit_at(context, GP_DEFAULT_BACKEND, nvcc, places.items[i].origin));
     }
-    return compilers;
+    return toolkits;
 }
 
 /* Each root, and the per-processor trees below it, which come first in a cross build. */
-gp_strings gp_toolkit_trees_below(gp_context *context, gp_strings roots,
-                                  const gp_toolchain *toolchain) {
-    const char *processor = toolchain->processor;
+gp_strings gp_cuda_trees_below(gp_context *context, gp_strings roots, const gp_build_setup *setup) {
+    const char *processor = setup->processor;
     gp_strings trees = {0};
     for (size_t r = 0; r < roots.count; r++) {
         const char *root = roots.items[r], *targets = gp_path_join(context, root, "targets");
@@ -189,18 +149,18 @@ gp_strings gp_toolkit_trees_below(gp_context *context, gp_strings roots,
     return trees;
 }
 
-gp_strings gp_toolkit_trees(gp_context *context, const gp_toolkit *toolkit,
-                            const gp_toolchain *toolchain) {
+gp_strings gp_cuda_trees(gp_context *context, const gp_toolkit *toolkit,
+                         const gp_build_setup *setup) {
     gp_strings roots = {0};
     gp_strings_extend(context, &roots, toolkit->stated_roots);
     if (!toolkit->clang) /* Its own path has nothing to do with a toolkit. */
         gp_strings_extend(context, &roots, toolkit->roots);
-    return gp_toolkit_trees_below(context, roots, toolchain);
+    return gp_cuda_trees_below(context, roots, setup);
 }
 
-const char *gp_toolkit_header(gp_context *context, const gp_toolkit *toolkit,
-                              const gp_toolchain *toolchain, int64_t *version) {
-    gp_strings trees = gp_toolkit_trees(context, toolkit, toolchain);
+const char *gp_cuda_header(gp_context *context, const gp_toolkit *toolkit,
+                           const gp_build_setup *setup, int64_t *version) {
+    gp_strings trees = gp_cuda_trees(context, toolkit, setup);
     for (size_t i = 0; i < trees.count; i++) {
         const char *folder = gp_path_join(context, trees.items[i], "include");
         gp_text header;
@@ -214,12 +174,12 @@ const char *gp_toolkit_header(gp_context *context, const gp_toolkit *toolkit,
     return NULL;
 }
 
-const char *gp_toolkit_fingerprint(gp_context *context, const gp_toolkit *toolkit,
-                                   const gp_toolchain *toolchain) {
+const char *gp_cuda_toolkit_fingerprint(gp_context *context, const gp_toolkit *toolkit,
+                                        const gp_build_setup *setup) {
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
                                             "NVCC_CCBIN"};
     gp_text print = gp_text_new(context);
-    const char *host = gp_program_named(context, gp_or(toolchain->host_compiler, "gcc"));
+    const char *host = gp_program_named(context, gp_or(setup->host_compiler, "gcc"));
     gp_record_write(&print, "compiler", gp_file_stamp(context, gp_or(toolkit->compiler, "")));
     gp_record_write(&print, "wrapped", gp_file_stamp(context, gp_or(toolkit->wrapped, "")));
     gp_record_write(&print, "arguments", gp_or(toolkit->arguments, ""));
@@ -227,11 +187,4 @@ const char *gp_toolkit_fingerprint(gp_context *context, const gp_toolkit *toolki
     for (size_t i = 0; i < GP_COUNT(variables); i++)
         gp_record_write(&print, variables[i], gp_or(gp_setting(variables[i]), ""));
     return print.data;
-}
-
-const char *gp_toolkit_label(gp_context *context, const gp_toolkit *toolkit) {
-    return gp_format(context, "CUDA %s (%s)",
-                     toolkit->version == GP_UNKNOWN ? "of unknown version"
-                                                    : gp_version_text(context, toolkit->version),
-                     gp_or(toolkit->compiler, "no compiler"));
 }

@@ -1,6 +1,6 @@
 /* Where nvcc says that it and its files are. Its path tells nothing when it is a script, a link to
  * ccache, or one of several packages. */
-#include "plan/toolkit.h"
+#include "backends/cuda/toolkit.h"
 
 #include "os/paths.h"
 #include "os/system.h"
@@ -8,12 +8,11 @@
 
 #include <string.h>
 
-bool gp_toolkit_is_plain(gp_context *context, const gp_toolkit *toolkit,
-                         const gp_toolchain *toolchain) {
+bool gp_cuda_is_plain(gp_context *context, const gp_toolkit *toolkit, const gp_build_setup *setup) {
     const char *folder = gp_path_parent(context, toolkit->compiler);
     int64_t version;
     return gp_exists(gp_path_join(context, folder, "nvcc.profile")) &&
-           gp_toolkit_header(context, toolkit, toolchain, &version);
+           gp_cuda_header(context, toolkit, setup, &version);
 }
 
 /* "/usr" for "/usr/lib/x86_64-linux-gnu/stubs". NULL if there is no such folder. */
@@ -37,44 +36,35 @@ static void add_roots_of_flags(gp_context *context, gp_strings *roots, const cha
     }
 }
 
-void gp_toolkit_ask_home(gp_context *context, gp_toolkit *toolkit) {
+void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit) {
     /* nvcc prints its settings, and then refuses the file before it needs a host compiler. */
     const char *settings =
-        gp_toolkit_output(context, toolkit, gp_split(context, "-v no-such-input", " "));
+        gp_toolkit_output(context, toolkit, NULL, gp_split(context, "-v no-such-input", " "));
     const char *folder = gp_labelled_value(context, settings, "#$ _HERE_=");
     if (!folder || !gp_path_is_absolute(folder))
         return;
     toolkit->wrapped =
         gp_path_absolute(context, gp_path_join(context, folder, "nvcc" GP_PROGRAM_SUFFIX));
-    gp_strings roots = gp_toolkit_at(context, toolkit->wrapped, toolkit->origin).roots;
+    gp_strings roots =
+        gp_toolkit_at(context, GP_DEFAULT_BACKEND, toolkit->wrapped, toolkit->origin).roots;
     add_roots_of_flags(context, &roots, gp_labelled_value(context, settings, "#$ INCLUDES="));
     add_roots_of_flags(context, &roots, gp_labelled_value(context, settings, "#$ LIBRARIES="));
     toolkit->stated_roots = roots;
 }
 
-const char *gp_toolkit_identity(gp_context *context, const gp_toolkit *toolkit) {
-    const char *file = gp_or(toolkit->wrapped, gp_or(toolkit->compiler, ""));
-    return gp_or(gp_path_resolve(context, file), file);
-}
-
-const char *gp_toolkit_root_for_cmake(const gp_toolkit *toolkit) {
-    bool is_nvcc_alone = !toolkit->clang && !toolkit->arguments;
-    return is_nvcc_alone || !toolkit->stated_roots.count ? NULL : toolkit->stated_roots.items[0];
-}
-
-const char *gp_toolkits_at_odds(gp_context *context, const gp_toolchain *toolchain,
-                                const gp_memo *memo) {
+const char *gp_cuda_toolkits_at_odds(gp_context *context, const gp_build_setup *setup,
+                                     const gp_memo *memo) {
     const char *home = gp_setting("CUDA_HOME");
     if (!home)
         return NULL;
     const char *nvcc = gp_path_join(context, home, "bin/nvcc" GP_PROGRAM_SUFFIX);
-    gp_toolkit both[] = {gp_toolkit_at(context, nvcc, "CUDA_HOME"),
-                         gp_toolkit_at(context, "nvcc", "PATH")};
+    gp_toolkit both[] = {gp_toolkit_at(context, GP_DEFAULT_BACKEND, nvcc, "CUDA_HOME"),
+                         gp_toolkit_at(context, GP_DEFAULT_BACKEND, "nvcc", "PATH")};
     for (size_t i = 0; i < GP_COUNT(both); i++) {
         if (!both[i].compiler)
             return NULL;
-        if (!gp_toolkit_is_plain(context, &both[i], toolchain)) /* It may wrap the other. */
-            gp_toolkit_ask(context, &both[i], toolchain, memo);
+        if (!gp_cuda_is_plain(context, &both[i], setup)) /* It may wrap the other. */
+            gp_cuda_ask_compiler(context, &both[i], setup, memo);
     }
     if (gp_equal(gp_toolkit_identity(context, &both[0]), gp_toolkit_identity(context, &both[1])))
         return NULL;

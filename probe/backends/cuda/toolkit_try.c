@@ -1,10 +1,9 @@
 /* Finding the host compiler with which a toolkit works, or else the cause of its failure. Only a
  * cure that passed a trial is advised. */
-#include "plan/host_compilers.h"
-#include "plan/trial.h"
+#include "backends/cuda/host_compilers.h"
 
 static gp_trial with_host(gp_trial trial, const char *host) {
-    trial.toolchain.host_compiler = *host ? host : NULL;
+    trial.setup.host_compiler = *host ? host : NULL;
     return trial;
 }
 
@@ -15,8 +14,7 @@ static const char *host_label(const char *host) {
 /* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
 static const char *describe_failure(gp_context *context, const gp_trial *trial,
                                     const char *failure) {
-    const char *kernel =
-        trial->toolchain.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
+    const char *kernel = trial->setup.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
     if (!kernel)
         return gp_format(context, "CMake cannot enable %s: %s",
                          gp_toolkit_label(context, &trial->toolkit), failure);
@@ -28,26 +26,25 @@ static const char *describe_failure(gp_context *context, const gp_trial *trial,
 }
 
 static const char *cure_by_flags(gp_context *context, gp_trial trial) {
-    const char *flags = trial.toolchain.flags;
+    const char *flags = trial.setup.flags;
     if (!flags || !*flags || !gp_trial_kernel(context, &trial).failure)
         return NULL;
-    trial.toolchain.flags = NULL;
+    trial.setup.flags = NULL;
     if (gp_trial_kernel(context, &trial).failure)
         return NULL;
     return gp_format(context, "The cause is among the flags '%s' (%s): it builds without them",
-                     flags, trial.toolchain.from_cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
+                     flags, trial.setup.from_cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
 }
 
 static const char *cure_by_host_compiler(gp_context *context, const gp_trial *trial) {
-    const char *named = trial->toolchain.host_compiler;
-    gp_strings hosts = named ? gp_host_compilers(context, &trial->toolchain) : (gp_strings){0};
+    const char *named = trial->setup.host_compiler;
+    gp_strings hosts = named ? gp_host_compilers(context, &trial->setup) : (gp_strings){0};
     for (size_t i = 0; i < hosts.count; i++) {
         const char *host = *hosts.items[i] ? hosts.items[i] : gp_program_named(context, "g++");
         gp_trial other = with_host(*trial, gp_or(host, named));
         if (!host || gp_trial_run(context, &other).failure)
             continue;
-        bool by_option =
-            !trial->toolchain.from_cmake && !gp_equal(gp_setting("CUDAHOSTCXX"), named);
+        bool by_option = !trial->setup.from_cmake && !gp_equal(gp_setting("CUDAHOSTCXX"), named);
         return gp_format(context, "The cause is the host compiler %s. It builds with %s%s%s", named,
                          by_option ? "--host-compiler=" : "CUDAHOSTCXX=", host,
                          by_option ? "" : " in the environment");
@@ -67,25 +64,24 @@ static size_t first_host_to_try(gp_context *context, const gp_trial *trial,
 
 /* On Windows nvcc takes only the prompt's cl.exe. A CMake project that is not rehearsed will enable
  * CUDA itself, and would not hear of the choice. */
-static bool may_choose_host(const gp_toolkit *toolkit, const gp_toolchain *toolchain) {
-    return !toolkit->clang && !*GP_PROGRAM_SUFFIX &&
-           (toolchain->rehearsal || !toolchain->from_cmake) &&
-           !gp_host_compiler_is_named(toolkit, toolchain);
+static bool may_choose_host(const gp_toolkit *toolkit, const gp_build_setup *setup) {
+    return !toolkit->clang && !*GP_PROGRAM_SUFFIX && (setup->rehearsal || !setup->from_cmake) &&
+           !gp_host_compiler_is_named(toolkit, setup);
 }
 
-void gp_toolkit_try(gp_context *context, gp_toolkit *toolkit, const gp_toolchain *toolchain,
-                    const gp_memo *memo, const gp_archs *archs) {
-    gp_trial trial = {*toolkit, *toolchain, memo, {archs->items, archs->count > 0}};
-    const char *named = gp_or(toolchain->host_compiler, ""), *problem = NULL;
-    bool may_choose = may_choose_host(toolkit, toolchain);
-    gp_strings hosts = may_choose ? gp_host_compilers(context, toolchain) : (gp_strings){&named, 1};
+void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                 const gp_memo *memo, const gp_archs *archs) {
+    gp_trial trial = {*toolkit, *setup, memo, {archs->items, archs->count > 0}};
+    const char *named = gp_or(setup->host_compiler, ""), *problem = NULL;
+    bool may_choose = may_choose_host(toolkit, setup);
+    gp_strings hosts = may_choose ? gp_host_compilers(context, setup) : (gp_strings){&named, 1};
     for (size_t i = first_host_to_try(context, &trial, &hosts); i < hosts.count; i++) {
         gp_trial each = with_host(trial, hosts.items[i]);
         gp_trial_result result = gp_trial_run(context, &each);
         if (!result.failure) {
-            toolkit->host_compiler = each.toolchain.host_compiler;
+            toolkit->host_compiler = each.setup.host_compiler;
             toolkit->chose_host_compiler = may_choose && toolkit->host_compiler;
-            toolkit->passed_over_project = i > 0 && gp_host_compiler_of_project(context, toolchain);
+            toolkit->passed_over_project = i > 0 && gp_host_compiler_of_project(context, setup);
             toolkit->takeover = result.takeover;
             if (problem)
                 toolkit->host_notice =
@@ -95,7 +91,7 @@ void gp_toolkit_try(gp_context *context, gp_toolkit *toolkit, const gp_toolchain
         }
         problem = problem ? problem : describe_failure(context, &each, result.failure);
         /* Beyond nvcc's default, another host compiler cures only what fails without CMake too. */
-        if (!*hosts.items[i] && toolchain->rehearsal && !gp_trial_kernel(context, &each).failure)
+        if (!*hosts.items[i] && setup->rehearsal && !gp_trial_kernel(context, &each).failure)
             break;
     }
     trial = with_host(trial, hosts.items[0]);

@@ -1,27 +1,54 @@
-#include "plan/build.h"
+#include "build/build.h"
 
+#include "build/choose_toolkit.h"
 #include "machine/probe.h"
 #include "machine/saved_report.h"
 
-static const gp_target *examined_target(gp_build *build) {
+/* Gives this machine to each target that means it. It is looked at once, for all of them. */
+static void examine_targets(gp_build *build) {
     gp_context *context = build->context;
+    gp_backend_set native = 0;
+    for (gp_backend_id id = 0; id < gp_backend_count() && !build->used_target; id++)
+        if (build->asked & GP_ONLY_BACKEND(id) &&
+            gp_target_is_this_machine(&build->parts[id].target))
+            native |= GP_ONLY_BACKEND(id);
     build->used_target = true;
-    if (!gp_target_is_this_machine(&build->target) || build->target.machines.count)
-        return &build->target;
+    if (!native)
+        return;
     gp_report machine = gp_report_not_probed("this is a cross build, and no emulator is set");
     if (build->machine_report) {
         machine = gp_saved_report_read(context, build->machine_report);
         machine.origin = NULL;
-    } else if (!build->toolchain.processor) {
+    } else if (!build->is_cross) {
         machine =
             gp_probe_machine(context, build->settings, build->memo.folder ? &build->memo : NULL);
     }
-    GP_APPEND(context, &build->target.machines, machine);
-    return &build->target;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (native & GP_ONLY_BACKEND(id))
+            GP_APPEND(context, &build->parts[id].target.machines, machine);
+}
+
+const gp_target *gp_build_main_target(const gp_build *build) {
+    const gp_target *first = NULL;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_target *target = &build->parts[id].target;
+        if (!(build->asked & GP_ONLY_BACKEND(id)))
+            continue;
+        if (gp_target_is_this_machine(target) || target->machines.count)
+            return target;
+        first = first ? first : target;
+    }
+    return first ? first : &build->parts[GP_DEFAULT_BACKEND].target;
 }
 
 gp_report gp_build_summary(gp_build *build) {
-    return gp_target_summary(build->context, examined_target(build));
+    examine_targets(build);
+    return gp_target_summary(build->context, gp_build_main_target(build));
+}
+
+gp_decisions gp_build_survey(gp_build *build, const gp_component *component) {
+    examine_targets(build);
+    return gp_decide_with_each_toolkit(build, component);
 }
 
 static const gp_decision *find_decision(const gp_build *build, const char *name) {
@@ -57,14 +84,14 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
     gp_context *context = build->context;
     gp_decision decision = {0};
     const char *missing = why_dependency_is_missing(build, component);
-    if (component->mode == GP_MODE_OFF)
-        decision.plan = gp_plan_component(context, component, &build->target, NULL);
-    else if (missing)
-        decision.plan = gp_plan_refusal(component, missing);
-    else
-        decision.plan = gp_plan_component(context, component, examined_target(build), NULL);
+    const gp_target *target = &build->parts[gp_component_backend(component)].target;
+    bool is_off = component->mode == GP_MODE_OFF;
+    if (!is_off && !missing)
+        examine_targets(build);
+    decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
+                                       : gp_plan_component(context, component, target, NULL);
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
-        decision = gp_build_with_toolkit(build, component);
+        decision = gp_decide_with_best_toolkit(build, component);
     decision.name = component->name;
     gp_log(context, "plan: %s is %s: %s", component->name,
            decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);

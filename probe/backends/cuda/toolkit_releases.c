@@ -1,6 +1,6 @@
 /* Which CUDA release builds for what. nvcc is asked where it can say; this serves the releases
  * before 11.1, which cannot, and advice about releases that are not installed. */
-#include "plan/toolkit.h"
+#include "backends/cuda/archs.h"
 
 #include "base/number.h"
 
@@ -38,29 +38,29 @@ static const struct {
     {121, 12090, STILL_SUPPORTED},
 };
 
-gp_archs gp_release_archs(gp_context *context, int64_t version) {
+gp_archs gp_cuda_release_archs(gp_context *context, int64_t version) {
     gp_archs archs = {0};
     for (size_t i = 0; i < GP_COUNT(release_spans); i++)
         if (version >= release_spans[i].first &&
             (release_spans[i].last == STILL_SUPPORTED || version <= release_spans[i].last))
-            gp_archs_add(context, &archs, (gp_arch){release_spans[i].number, '\0', true, true});
+            gp_archs_add(context, &archs, gp_sm(release_spans[i].number, '\0', true, true));
     return archs;
 }
 
-gp_archs gp_release_with_suffixes(gp_context *context, const gp_archs *plain, int64_t version) {
+gp_archs gp_cuda_with_suffixes(gp_context *context, const gp_archs *plain, int64_t version) {
     gp_archs archs = {0};
     for (size_t i = 0; i < plain->count; i++) {
-        int64_t number = plain->items[i].number;
-        gp_archs_add(context, &archs, (gp_arch){number, plain->items[i].suffix, true, true});
+        int64_t number = gp_sm_number(&plain->items[i]);
+        gp_archs_add(context, &archs, gp_sm(number, gp_sm_suffix(&plain->items[i]), true, true));
         if (number >= 90 && version >= A_FORMS_SINCE)
-            gp_archs_add(context, &archs, (gp_arch){number, 'a', true, true});
+            gp_archs_add(context, &archs, gp_sm(number, 'a', true, true));
         if (number >= 100 && version >= F_FORMS_SINCE)
-            gp_archs_add(context, &archs, (gp_arch){number, 'f', true, true});
+            gp_archs_add(context, &archs, gp_sm(number, 'f', true, true));
     }
     return archs;
 }
 
-const char *gp_releases_having(gp_context *context, int64_t number, int64_t version) {
+const char *gp_cuda_releases_having(gp_context *context, int64_t number, int64_t version) {
     for (size_t i = 0; i < GP_COUNT(release_spans); i++) {
         int first = release_spans[i].first, last = release_spans[i].last;
         if (release_spans[i].number != number)

@@ -1,0 +1,82 @@
+/* What the plan asks a back end: which code there is, and where it runs. Every hook is pure. */
+#ifndef GP_PLAN_CODE_H
+#define GP_PLAN_CODE_H
+
+#include "plan/component.h"
+#include "plan/target.h"
+
+/* What a toolkit can build. */
+typedef struct {
+    const char *label; /* Its product, version and path, for messages. */
+    int64_t version;
+    gp_archs archs;
+    const char *problem; /* Why it builds nothing; else NULL. */
+} gp_offer;
+
+/* All that a choice of code depends on, apart from the GPU. */
+typedef struct {
+    gp_context *context;
+    const gp_component *component;
+    const gp_target *target;
+    const gp_offer *toolkit;
+} gp_choice;
+
+/* The code for one GPU. */
+typedef struct {
+    bool served;
+    gp_arch code;
+    const char *note;    /* Why it is not served, or served poorly; else NULL. */
+    bool toolkit_misfit; /* It is worth looking for a toolkit that does better. */
+} gp_service;
+
+/* How a tool spells architectures. */
+typedef struct {
+    const char *name, *separator;
+    const char *(*spell)(gp_context *context, const gp_arch *arch);
+    /* Optional: the closest architecture that the tool accepts. */
+    gp_arch (*nearest)(const gp_arch *arch);
+} gp_arch_format;
+
+/* A back end that compiles no kernels has none of this: its `code` is NULL. */
+typedef struct gp_code {
+    const char *example;           /* A list, for advice. */
+    const gp_arch_format *formats; /* CMake's first; the last has no name. */
+
+    /* Whether a word in lower case is meant for it. The default back end gets all the others. */
+    bool (*claims)(const char *word);
+    gp_arch (*parse)(gp_context *context, const char *word);
+    /* These two see only its own entries. The second changes the list in place. */
+    const char *(*conflict)(gp_context *context, const gp_archs *list);
+    void (*resolve_conflicts)(gp_context *context, gp_archs *list);
+    /* Optional: fails unless a component can prefer these forms. */
+    void (*check_preferred)(gp_context *context, const gp_archs *forms);
+
+    /* False if the device's architecture is unknown. */
+    bool (*arch_of_gpu)(const gp_device *device, gp_arch *gpu);
+    const char *(*describe_gpu)(gp_context *context, const gp_arch *gpu);
+    bool (*runs)(const gp_arch *code, const gp_arch *gpu);
+
+    /* Optional: why nothing from the toolkit runs on the machine; else NULL. */
+    const char *(*rules_out)(const gp_choice *choice, const gp_report *machine);
+    /* With no machine, its driver is taken to load anything. */
+    gp_service (*serve)(const gp_choice *choice, const gp_report *machine, const gp_device *device);
+    gp_archs (*portable)(const gp_choice *choice);
+    /* What the target asks for whatever its machines have. `changes` gets a phrase for each entry
+     * that the component's ARCHITECTURES alter. Fails if the toolkit lacks one of a user's list. */
+    gp_archs (*listed)(const gp_choice *choice, gp_strings *changes);
+    /* Optional: adds intermediate code for the newest GPU of the list, and so for later ones. */
+    void (*add_forward_code)(const gp_choice *choice, gp_archs *archs);
+    /* What a release of the toolkit is known to build, where its compiler cannot be asked. */
+    gp_archs (*archs_of_release)(gp_context *context, int64_t version);
+} gp_code;
+
+static inline const gp_code *gp_code_of(gp_backend_id backend) {
+    return gp_backend_at(backend)->code;
+}
+
+/* The back end's format of that name, or NULL. */
+GP_INTERNAL const gp_arch_format *gp_arch_format_named(gp_backend_id backend, const char *name);
+/* The architecture of a GPU of that back end. False if it is unknown. */
+GP_INTERNAL bool gp_arch_of_gpu(gp_backend_id backend, const gp_device *device, gp_arch *gpu);
+
+#endif
