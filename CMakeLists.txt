@@ -19,6 +19,7 @@ include(GNUInstallDirs)
 
 include(cmake/project/targets.cmake)
 include(cmake/project/install.cmake)
+include(cmake/project/archive.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

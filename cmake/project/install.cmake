@@ -29,6 +29,7 @@ install(DIRECTORY cmake probe templates DESTINATION "${data_dir}" COMPONENT Deve
         PATTERN project EXCLUDE PATTERN bundle.cmake EXCLUDE
         PATTERN library EXCLUDE PATTERN library.c EXCLUDE)
 
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/gpuprobe" COMPONENT Runtime)
 install(FILES share/gpuprobe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT Runtime)
 install(FILES share/gpuprobe.bash RENAME gpuprobe
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" COMPONENT Runtime)
@@ -63,6 +64,10 @@ install(FILES "${PROJECT_BINARY_DIR}/package/gpuprobe.pc" DESTINATION "${pc_dir}
 function(_gpuprobe_install_machine_files)
   set(request "--name=gpuprobe\n--project-version=${PROJECT_VERSION}\n--component=cuda,run-only\n")
   _gpuprobe_add_target_options(request)
+  if(NOT request MATCHES "\n--(build-for|cmake-architectures|default-build-for)=")
+    install(CODE "set(SKBUILD [[${SKBUILD}]])" COMPONENT Machine)
+    install(SCRIPT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/package_build.cmake" COMPONENT Machine)
+  endif()
   set(program "$<TARGET_FILE:gpuprobe_cli>")
   if(CMAKE_CROSSCOMPILING)
     _gpuprobe_require_program(program "GpuProbe's install")

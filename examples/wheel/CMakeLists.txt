@@ -3,7 +3,8 @@ project(demo LANGUAGES C)
 
 # A wheel runs on other machines than the one that builds it.
 set(GPUPROBE_DEFAULT_BUILD_FOR portable)
-find_package(GpuProbe REQUIRED)
+# Written by: cmake -P <GpuProbe>/cmake/bundle.cmake gpuprobe
+include(gpuprobe/GpuProbe.cmake)
 gpuprobe_component(cuda)
 
 add_library(demo MODULE demo.c)

@@ -183,11 +183,15 @@ prepare_wheel() {
     PYTHON=$TEST_TOOLS/wheel/bin/python
     needs_file "$PYTHON" '.ci/tools/packaging.sh installs it'
     copy_example wheel
+    write_bundle "$DEMO/gpuprobe"
 }
 
 build_wheel() {
-    succeeds env "CMAKE_PREFIX_PATH=$PREFIX" "$PYTHON" -m pip --isolated --no-cache-dir wheel \
-        --verbose --no-index --no-build-isolation --wheel-dir dist "$DEMO"
+    (
+        hide_installed_gpuprobe
+        succeeds "$PYTHON" -m pip --isolated --no-cache-dir wheel --verbose --no-index \
+            --no-build-isolation --wheel-dir dist "$DEMO"
+    )
 }
 
 # Installs and imports the wheel, which then prints its architectures and a result.

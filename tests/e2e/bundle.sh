@@ -138,3 +138,23 @@ target_link_libraries(user demo::demo)' | project C 'find_package(demo REQUIRED)
     machine 'host H100'
     exits 1 "$BUILD/user"
 }
+
+test_setup_py_gets_the_list_for_torch() {
+    needs python3 cc
+    toolkit 12.4
+    export CUDACXX="$NVCC"
+    write_bundle gpuprobe
+    manual_snippet docs/bundle.md python TORCH_CUDA_ARCH_LIST >setup.py
+    echo 'print(with_cuda, os.environ.get("TORCH_CUDA_ARCH_LIST"))' >>setup.py
+    hide_installed_gpuprobe
+    succeeds python3 setup.py
+    printed 'False None'
+    said no-gpu
+    machine 'host A10G H100'
+    succeeds python3 setup.py
+    printed 'True 8.6;9.0'
+    succeeds env TORCH_CUDA_ARCH_LIST='7.5 8.0+PTX' python3 setup.py
+    printed 'True 7.5;8.0+PTX'
+    exits 1 env GPUPROBE_BUILD_FOR=eighty python3 setup.py
+    said eighty
+}

@@ -165,6 +165,27 @@ test_own_install_describes_the_machine() {
     same "$(find installed -name '*-with-*')" ''
 }
 
+test_own_install_in_a_package_build() {
+    machine 'host A100'
+    for sign in SOURCE_DATE_EPOCH SKBUILD CONDA_BUILD; do
+        succeeds env "$sign=1" cmake --install "$OWN_BUILD" --component Machine --prefix "$WORK/$sign"
+        said "$sign is set"
+        holds $sign/include/gpuprobe_gpu.h 'GPUPROBE_GPU_STATUS "not-probed"'
+    done
+    same "$(driver_calls load)" 0
+    CONDA_BUILD=1 GPUPROBE_BUILD_FOR=native own_install "$WORK/chosen"
+    holds chosen/include/gpuprobe_gpu.h 'GPUPROBE_GPU_MAX_CC 80'
+
+    OWN_BUILD=$WORK/own
+    succeeds cmake -S "$SOURCE" -B own -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug -DSKBUILD=2
+    succeeds cmake --build own --target gpuprobe_cli
+    own_install "$WORK/wheel"
+    holds wheel/include/gpuprobe_gpu.h 'GPUPROBE_GPU_STATUS "not-probed"'
+    succeeds cmake own -DGPUPROBE_BUILD_FOR=native
+    CONDA_BUILD=1 own_install "$WORK/wheel"
+    holds wheel/include/gpuprobe_gpu.h 'GPUPROBE_GPU_MAX_CC 80'
+}
+
 test_own_tree_can_be_moved() {
     needs pkg-config
     cp -RL "$PREFIX" 'moved tree'

@@ -95,34 +95,54 @@ test_cross_build_asks_through_the_emulator() {
     same "$(driver_calls load)" 0
 }
 
-# What a release holds: the files that git tracks, or all of a tree that is itself an archive.
-copy_release() {
-    mkdir "$1"
-    if [ -e "$SOURCE/.git" ]; then
-        git -c "safe.directory=$SOURCE" -C "$SOURCE" ls-files -z --cached --others --exclude-standard
-    else
-        (cd "$SOURCE" && find . -path './build*' -prune -o -type f -print0)
-    fi | tar -C "$SOURCE" --null --ignore-failed-read -T - -cf - | tar -C "$1" -xf -
-}
-
 test_install_from_a_source_archive() {
-    needs tar gzip
-    [ ! -e "$SOURCE/.git" ] || needs git
-    copy_release gpuprobe
-    tar -czf gpuprobe.tar.gz gpuprobe && rm -r gpuprobe && tar -xzf gpuprobe.tar.gz
+    needs gzip
+    checkout="$WORK/build/c++ 1.0"
+    copy_release "$checkout"
+    (cd "$checkout" && find . -type f | sort) >released
+    mkdir -p "$checkout/.git" "$checkout/build/old" "$checkout/build-meson"
+    touch "$checkout/.git/HEAD" "$checkout/build/old/stale" "$checkout/build-meson/stale"
+    succeeds cmake -S "$checkout" -B "$checkout/out" -DBUILD_TESTING=OFF
+    succeeds cmake --build "$checkout/out" --target package_source
+    name=$(gpuprobe --version | tr ' ' -)
+    tar -xzf "$checkout/out/$name.tar.gz"
+    rm -r build
+    (cd "$name" && find . -type f | sort) | diff released -
+
     machine 'host T4'
     PREFIX=$WORK/installed
-    succeeds cmake -S gpuprobe -B own -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_INSTALL_PREFIX=$PREFIX"
-    succeeds cmake --build own --target install
-    rm -r gpuprobe own
+    succeeds cmake -S "$name" -B own -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_INSTALL_PREFIX=$PREFIX"
+    succeeds cmake --build own --target install package
+    cmp "$SOURCE/LICENSE" installed/share/licenses/gpuprobe/LICENSE
+    succeeds tar -tzf "own/$name-Linux.tar.gz"
+    said bin/gpuprobe include/gpuprobe.h
+    did_not_say gpuprobe_gpu.h
+    rm -r "$name" own
     echo 'gpuprobe_generate()' | project
     configure
     variable_is GPUPROBE_MAX_CC 75
     holds "$BUILD/CMakeCache.txt" "GpuProbe_DIR:PATH=$PREFIX/"
 }
 
+# Inside a function, as CPM.cmake calls it, so that nothing may depend on the caller's variables.
+test_fetch_content_from_an_archive() {
+    machine 'host T4'
+    copy_release upstream
+    tar -czf gpuprobe.tar.gz upstream
+    digest=$(sha256sum gpuprobe.tar.gz | cut -c 1-64)
+    lines=$(manual_snippet docs/bundle.md cmake FetchContent_Declare |
+        sed "s|<archive>|file://$WORK/gpuprobe.tar.gz|; s|<digest>|$digest|")
+    hide_installed_gpuprobe
+    echo 'gpuprobe_generate()' | project C "function(download)
+$lines
+endfunction()
+download()"
+    configure
+    variable_is GPUPROBE_MAX_CC 75
+}
+
 test_fetch_content_from_git() {
-    needs git tar
+    needs git
     copy_release upstream
     (cd upstream && git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Release &&
         git tag release)

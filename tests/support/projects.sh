@@ -187,3 +187,15 @@ needs_cmake() {
     ! cmake_is_before "$1" || use_cmake "$TEST_TOOLS/cmake-newest/bin"
     ! cmake_is_before "$1" || skip "no CMake $1 is installed"
 }
+
+# What a release holds: the files that git tracks, or all of a tree that is itself an archive.
+copy_release() {
+    needs tar
+    [ ! -e "$SOURCE/.git" ] || needs git
+    mkdir -p "$1"
+    if [ -e "$SOURCE/.git" ]; then
+        git -c "safe.directory=$SOURCE" -C "$SOURCE" ls-files -z --cached --others --exclude-standard
+    else
+        (cd "$SOURCE" && find . -path './build*' -prune -o -type f -print0)
+    fi | tar -C "$SOURCE" --null --ignore-failed-read -T - -cf - | tar -C "$1" -xf -
+}

@@ -1,0 +1,36 @@
+# A CUDA package that uses GpuProbe.
+package:
+  name: saxpy
+  version: "1.0"
+
+source:
+  path: ../../saxpy
+
+build:
+  script:
+    # No GPUPROBE_BUILD_FOR: it would win over the CUDAARCHS that conda-forge's nvcc sets.
+    - echo "CUDAARCHS is $CUDAARCHS"
+    - cmake -B build -G Ninja $CMAKE_ARGS -DSAXPY_WITH_CUDA=ON
+    - cmake --build build
+    - cmake --install build
+    - install -D build/saxpy "$PREFIX/bin/saxpy"
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ compiler("cuda") }}
+    - ${{ stdlib("c") }}
+    - cmake
+    - ninja
+  host:
+    - cuda-version ${{ cuda_compiler_version }}.*
+    - gpuprobe
+
+tests:
+  - script:
+      - saxpy
+
+about:
+  summary: GpuProbe's example, which uses a GPU if it can
+  license: BSD-3-Clause
