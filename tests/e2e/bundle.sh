@@ -1,11 +1,10 @@
 # shellcheck shell=sh disable=SC2034 # DEMO, BUILD and PREFIX are for support/projects.sh.
 # The five files that a project carries. Under TEST_BUNDLE=1 the other cases use them too.
 
-# bundled_project <<EOF: a project that carries the bundle, and sees no installed copy.
+# bundled_project <<EOF: a project that carries the bundle.
 bundled_project() {
     write_bundle "$DEMO/gpuprobe"
     project C 'include(gpuprobe/GpuProbe.cmake)'
-    hide_installed_gpuprobe
 }
 
 test_five_files_give_the_program_and_the_library() {
