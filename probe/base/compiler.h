@@ -24,10 +24,12 @@
 #else
 #define GP_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 #endif
+#define GP_NEVER_NULL __attribute__((returns_nonnull))
 #define GP_NORETURN __attribute__((noreturn))
 #define GP_MAYBE_UNUSED __attribute__((unused))
 #else
 #define GP_PRINTF(format_at, first)
+#define GP_NEVER_NULL
 #define GP_NORETURN __declspec(noreturn)
 #define GP_MAYBE_UNUSED
 #endif

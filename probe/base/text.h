@@ -23,7 +23,8 @@ GP_INTERNAL void gp_text_format(gp_text *text, const char *format, ...) GP_PRINT
 GP_INTERNAL void gp_text_join(gp_text *text, const char *separator, const char *string);
 
 GP_INTERNAL char *gp_copy(gp_context *context, const char *bytes, size_t length);
-GP_INTERNAL char *gp_format(gp_context *context, const char *format, ...) GP_PRINTF(2, 3);
+GP_INTERNAL GP_NEVER_NULL char *gp_format(gp_context *context, const char *format, ...)
+    GP_PRINTF(2, 3);
 GP_INTERNAL char *gp_trimmed(gp_context *context, const char *bytes, size_t length);
 GP_INTERNAL char *gp_lower(gp_context *context, const char *string);
 /* "my-lib" as "MY_LIB" or "my_lib". */
