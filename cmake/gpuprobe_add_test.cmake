@@ -1,9 +1,10 @@
 # gpuprobe_add_test(NAME <name> COMMAND <command> [<argument>...] [COMPONENT <component>]
 #                   [GPUS <n>] [PERCENT <p>] [MIN_CC <8.0>] [MIN_MEMORY <8GB>] [PROJECT <name>]
-#                   [<other arguments of add_test>])
+#                   [BACKEND <cuda|hip|ze>] [<other arguments of add_test>])
 #
 # Adds a test that gets GPUs of its own when CTest runs, or is skipped with the reason.
 function(gpuprobe_add_test)
+  set(need_keywords BACKEND COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
   # The arguments go on by reference, so that empty ones and semicolons survive.
   set(for_add_test "")
   set(as_list "")
@@ -21,7 +22,7 @@ function(gpuprobe_add_test)
         list(APPEND needs ${keyword} "${ARGV${index}}")
       endif()
       set(keyword "")
-    elseif(ARGV${index} MATCHES "^(COMPONENT|GPUS|PERCENT|MIN_CC|MIN_MEMORY|PROJECT)$"
+    elseif(ARGV${index} IN_LIST need_keywords
            OR (ARGV${index} STREQUAL "NAME" AND name STREQUAL ""))
       set(keyword "${ARGV${index}}")
     else()
@@ -42,7 +43,7 @@ function(gpuprobe_add_test)
   _gpuprobe_describe_test_needs(rule test_is_off gpuprobe_add_test ${needs})
   if(test_is_off) # Its program may not exist, even as a target.
     cmake_parse_arguments(PARSE_ARGV 0 arg COMMAND_EXPAND_LISTS "NAME;WORKING_DIRECTORY"
-                          "COMMAND;CONFIGURATIONS;COMPONENT;GPUS;PERCENT;MIN_CC;MIN_MEMORY;PROJECT")
+                          "COMMAND;CONFIGURATIONS;${need_keywords}")
     add_test(NAME "${name}" COMMAND "${CMAKE_COMMAND}" -E false
              CONFIGURATIONS ${arg_CONFIGURATIONS})
   elseif(fits_a_list) # EVAL would lengthen the backtrace that CTest reads in each run.

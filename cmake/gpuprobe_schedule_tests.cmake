@@ -1,11 +1,11 @@
 # gpuprobe_schedule_tests([TESTS <name>...] [TARGETS <executable>...] [MATCHING <regex>]
 #                         [COMPONENT <component>] [GPUS <n>] [PERCENT <p>] [MIN_CC <8.0>]
-#                         [MIN_MEMORY <8GB>] [PROJECT <name>])
+#                         [MIN_MEMORY <8GB>] [BACKEND <cuda|hip|ze>] [PROJECT <name>])
 #
 # Treats other tests of this directory as gpuprobe_add_test does: those named, those that run one of
 # the executables (as gtest_discover_tests' do), and those whose name matches.
 function(gpuprobe_schedule_tests)
-  set(need_keywords COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
+  set(need_keywords BACKEND COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "MATCHING;${need_keywords}" "TESTS;TARGETS")
   _gpuprobe_check_arguments(gpuprobe_schedule_tests "${arg_UNPARSED_ARGUMENTS}"
                             "${arg_KEYWORDS_MISSING_VALUES}")

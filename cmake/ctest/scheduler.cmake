@@ -18,9 +18,9 @@
 #   _gpuprobe_named/<dir>/<test>       its needs
 #   _gpuprobe_running/<dir>/<file>     the needs of the tests that run the file
 #   _gpuprobe_patterns/<dir>           a list of <needs>/<digest>; _gpuprobe_pattern/<digest>
-#   _gpuprobe_needs/<needs>/…          build, route, reason
+#   _gpuprobe_needs/<needs>/…          build, route, reason, pool
 #   _gpuprobe_build/<folder>/…         programs, emulated, needs (a list of <needs>:<percent>)
-#   _gpuprobe_run/…                    start, program, scratch, pool, keys
+#   _gpuprobe_run/…                    start, program, scratch, keys
 #   _gpuprobe_directory/<list file>    answers that are kept for speed, as are
 #   _gpuprobe_macro/<needs>/<count>/<program> and _gpuprobe_found/<program>
 #
@@ -173,7 +173,6 @@ function(_gpuprobe_examine_build folder)
   if(problem)
     message(NOTICE "GpuProbe cannot tell which GPUs the tests may use: ${problem}")
   elseif(all)
-    _gpuprobe_keep(_gpuprobe_run/pool "${answer_pool}")
     set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal "${answer_journal}")
   endif()
   list(TRANSFORM all REPLACE ":.*" "")
@@ -184,6 +183,7 @@ function(_gpuprobe_examine_build folder)
     endif()
     _gpuprobe_keep(_gpuprobe_needs/${needs}/route "${answer_route_${needs}}")
     _gpuprobe_keep(_gpuprobe_needs/${needs}/reason "${answer_reason_${needs}}")
+    _gpuprobe_keep(_gpuprobe_needs/${needs}/pool "${answer_pool_${needs}}")
   endforeach()
   _gpuprobe_keep("_gpuprobe_build/${folder}/needs" "")
 endfunction()
@@ -225,7 +225,7 @@ endfunction()
 
 # Notes a property that may bear on how a test, or any other, is booked.
 function(_gpuprobe_note_property name key value)
-  if(key MATCHES "RESOURCE|FIXTURES" OR value MATCHES "CUDA_")
+  if(key MATCHES "RESOURCE|FIXTURES" OR value MATCHES "${_gpuprobe_device_variables}")
     string(HEX "${name}" name)
     string(HEX "${value}" value)
     set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal
@@ -279,8 +279,9 @@ function(_gpuprobe_route_macro out needs program count)
         string(HEX "${_name}" hex)
         set_property(GLOBAL APPEND_STRING PROPERTY _gpuprobe_journal
                      "test ${hex} ${needs} launch\n")
-        __add_test("${_name}" "${_gpuprobe_run/program}" start -- "${_gpuprobe_run/pool}"
-                   "${CTEST_CONFIGURATION_TYPE}" "${_gpuprobe_found/${_program}}"]] 1 ${count})
+        __add_test("${_name}" "${_gpuprobe_run/program}" start --
+                   "${_gpuprobe_needs/${needs}/pool}" "${CTEST_CONFIGURATION_TYPE}"
+                   "${_gpuprobe_found/${_program}}"]] 1 ${count})
     elseif(route STREQUAL "direct")
       _gpuprobe_define_relay(${macro} "__add_test(" 0 ${count}
                              [[_gpuprobe_note_direct_test("${_name}" ${needs})]])
@@ -299,12 +300,12 @@ function(add_test _name _program)
   set(directory "${_gpuprobe_directory/${CMAKE_CURRENT_LIST_FILE}}")
   set(needs "${_gpuprobe_named/${directory}/${_name}}")
   set(macro "${_gpuprobe_macro/${needs}/${ARGC}/${_program}}")
-  if(NOT needs OR NOT macro OR ARGN MATCHES "CUDA_")
+  if(NOT needs OR NOT macro OR ARGN MATCHES "${_gpuprobe_device_variables}")
     _gpuprobe_current_directory(directory)
     _gpuprobe_needs_of_test(needs "${directory}" "${_name}" "${_program}" "${ARGN}")
     _gpuprobe_route_macro(macro "${needs}" "${_program}" ${ARGC})
     cmake_language(CALL ${macro})
-    if(needs) # The command may be `env CUDA_DEVICE_ORDER=…`.
+    if(needs) # The command may be `env VARIABLE=…`.
       _gpuprobe_note_property("${_name}" COMMAND "${ARGN}")
     endif()
     return()
@@ -440,6 +441,8 @@ variable_watch(CTEST_RESOURCE_SPEC_FILE _gpuprobe_book_tests)
 
 _gpuprobe_keep(_gpuprobe_booking_keys "ENVIRONMENT|ENVIRONMENT_MODIFICATION|RESOURCE_GROUPS|\
 GENERATED_RESOURCE_SPEC_FILE|FIXTURES_SETUP|FIXTURES_CLEANUP")
+# What the back ends' variables that pick or order GPUs end in.
+_gpuprobe_keep(_gpuprobe_device_variables "_VISIBLE_DEVICES|_DEVICE_ORDER|_AFFINITY_MASK")
 _gpuprobe_keep(_gpuprobe_result_keys "WILL_FAIL|SKIP_RETURN_CODE|SKIP_REGULAR_EXPRESSION|\
 PASS_REGULAR_EXPRESSION|REQUIRED_FILES|WORKING_DIRECTORY")
 _gpuprobe_keep(_gpuprobe_run/keys "${_gpuprobe_booking_keys}")

@@ -1,8 +1,8 @@
 #include "build/build.h"
 
 #include "build/choose_toolkit.h"
+#include "formats/saved_report.h"
 #include "machine/probe.h"
-#include "machine/saved_report.h"
 
 /* Gives this machine to each target that means it. It is looked at once, for all of them. */
 static void examine_targets(gp_build *build) {
@@ -20,8 +20,8 @@ static void examine_targets(gp_build *build) {
         machine = gp_saved_report_read(context, build->machine_report);
         machine.origin = NULL;
     } else if (!build->is_cross) {
-        machine =
-            gp_probe_machine(context, build->settings, build->memo.folder ? &build->memo : NULL);
+        machine = gp_probe_machine(context, build->settings, GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
+                                   build->memo.folder ? &build->memo : NULL);
     }
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         if (native & GP_ONLY_BACKEND(id))

@@ -1,6 +1,6 @@
 #include "build/choose_target.h"
 
-#include "machine/saved_report.h"
+#include "formats/saved_report.h"
 #include "os/paths.h"
 
 #include <string.h>

@@ -3,7 +3,8 @@
 #include "machine/probe.h"
 
 int gp_command_check(gp_invocation *call) {
-    gp_report report = gp_probe_briefly(call->context, &call->settings);
+    gp_report report =
+        gp_probe_briefly(call->context, &call->settings, call->options.needs.backend);
     const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
     if (unmet)
         gp_tell(call, unmet);

@@ -16,22 +16,20 @@ int gp_command_ctest(gp_invocation *call) {
     gp_needs_merge(&needs.component.needs, &options->needs);
     options->memo.this_session_only = true;
     gp_report report =
-        gp_probe_machine(context, &call->settings, options->memo.session ? &options->memo : NULL);
+        gp_probe_machine(context, &call->settings, GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
+                         options->memo.session ? &options->memo : NULL);
     gp_users_gpus none = {.slots = 0};
     gp_test_fit fit = gp_examine_needs(context, &needs, &report, &none);
 
-    gp_strings names =
-        gp_visible_names(context, &report, gp_variable("CUDA_VISIBLE_DEVICES"), false);
+    gp_devices gpus = gp_listed_gpus(context, &report, GP_DEFAULT_BACKEND);
     gp_text listed = gp_text_new(context), types = gp_text_new(context);
     gp_text fitting = gp_text_new(context), code = gp_text_new(context);
-    for (size_t index = 0; index < names.count; index++) {
-        const char *type = "none";
-        for (size_t i = 0; i < report.devices.count; i++)
-            if (report.devices.items[i].usable &&
-                report.devices.items[i].cuda_index == (int64_t)index)
-                type = gp_resource_type(context, &report.devices.items[i]);
-        gp_text_join(&listed, ";", names.items[index]);
-        gp_text_join(&types, ";", type);
+    for (size_t index = 0; index < gpus.count; index++) {
+        const gp_device *gpu = &gpus.items[index];
+        bool usable = gpu->uses[GP_DEFAULT_BACKEND].usable;
+        gp_text_join(&listed, ";", gpu->uses[GP_DEFAULT_BACKEND].name);
+        gp_text_join(&types, ";",
+                     usable ? gp_resource_type(context, gpu, GP_DEFAULT_BACKEND) : "none");
         if (gp_gpu_set_has(fit.fitting, index))
             gp_text_join(&fitting, ";", gp_format(context, "%zu", index));
     }

@@ -47,7 +47,12 @@ int gp_command_get(gp_invocation *call) {
     gp_strings keys = {0};
     for (size_t i = 1; i < call->options.words.count; i++)
         gp_strings_add(context, &keys, checked_key(context, call->options.words.items[i]));
-    gp_report report = gp_probe_machine(context, &call->settings, NULL);
+    gp_backend_set asked = 0;
+    for (size_t i = 0; i < keys.count; i++) /* The devices are numbered as in the report. */
+        asked |= gp_starts_with(keys.items[i], "device")
+                     ? GP_EVERY_BACKEND
+                     : GP_ONLY_BACKEND(gp_backend_of_key(keys.items[i]));
+    gp_report report = gp_probe_machine(context, &call->settings, asked, NULL);
     gp_values values = gp_values_of_report(context, &report);
     gp_text lines = gp_text_new(context);
     for (size_t i = 0; i < keys.count; i++) {

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "os/paths.h"
 #include "schedule/schedule.h"
+#include "schedule/visible.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,8 @@ static gp_strings allocated_ids(gp_context *context, const char *wanted) {
     return ids;
 }
 
-static void show_only_gpus(gp_context *context, gp_strings ids, gp_strings names) {
+static void show_only_gpus(gp_context *context, gp_backend_id backend, gp_strings ids,
+                           gp_strings names) {
     gp_text visible = gp_text_new(context);
     for (size_t i = 0; i < ids.count; i++) {
         int64_t index = gp_parse_decimal(ids.items[i]);
@@ -36,7 +38,7 @@ static void show_only_gpus(gp_context *context, gp_strings ids, gp_strings names
         gp_text_join(&visible, ",", names.items[index]);
     }
     if (visible.length)
-        gp_variable_set(context, "CUDA_VISIBLE_DEVICES", visible.data);
+        gp_variable_set(context, gp_list_variable(backend), visible.data);
 }
 
 /* CTest looks for a bare name in the test's working directory, then in the folder that the
@@ -66,8 +68,12 @@ static void become_test(gp_context *context, void *data) {
         gp_split(context, gp_or(gp_setting(GP_POOL_VARIABLE), operands.items[0]), ",");
     if (gp_setting(GP_POOL_VARIABLE)) /* It is not meant for a CTest that this test may run. */
         gp_variable_set(context, GP_POOL_VARIABLE, "");
-    if (pool.count)
-        show_only_gpus(context, allocated_ids(context, pool.items[0]),
+    gp_strings head = gp_split(context, pool.count ? pool.items[0] : NULL, "@");
+    if (head.count)
+        show_only_gpus(context,
+                       head.count > 1 ? gp_backend_parse(context, GP_POOL_VARIABLE, head.items[1])
+                                      : GP_DEFAULT_BACKEND,
+                       allocated_ids(context, head.items[0]),
                        (gp_strings){pool.items + 1, pool.count - 1});
     operands.items[3] =
         program_for_ctest(context, operands.items[3], operands.items[1], operands.items[2]);
@@ -90,6 +96,6 @@ int gp_command_launch(gp_invocation *call) {
     gp_strings pinned = gp_split(context, options->pinned, ",");
     gp_strings ids = options->resource ? allocated_ids(context, options->resource) : pinned;
     ids = ids.count >= pinned.count ? (gp_strings){ids.items, pinned.count} : pinned;
-    show_only_gpus(context, ids, gp_split(context, options->devices, ","));
+    show_only_gpus(context, GP_DEFAULT_BACKEND, ids, gp_split(context, options->devices, ","));
     return gp_become_command(call, options->command);
 }

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "gpuprobe.h"
+#include "machine/probe.h"
 #include "os/process.h"
 
 #include <stdio.h>
@@ -111,8 +112,7 @@ static int dispatch(gp_invocation *call) {
 static void run_program(gp_context *context, void *data) {
     program_run *run = data;
     gp_strings all = gp_process_begin(context, run->argc, run->argv);
-    if (all.count > 1 && gp_equal(all.items[1], GP_DRIVER_COMMAND))
-        gp_driver_child(all);
+    gp_probe_serve_parent(all);
     run->call.output = gp_channel_take_stdout();
     gp_strings arguments = all.count ? (gp_strings){all.items + 1, all.count - 1} : all;
     run->call.options = gp_options_parse(context, arguments);

@@ -42,6 +42,7 @@ static const gp_option known_options[] = {
     OPTION("--cache-dir", TEXT, memo.folder, FOR_FILES, "DIR",
            "keep the driver's and the toolkit's answers there"),
 
+    OPTION("--backend", NEED, needs, FOR_NEEDS, "cuda|hip|ze", "the back end (default cuda)"),
     OPTION("--min-cc", NEED, needs, FOR_NEEDS, "8.0", "the lowest compute capability"),
     OPTION("--min-memory", NEED, needs, FOR_NEEDS, "8GB", "the least total memory of a GPU"),
     OPTION("--min-devices", NEED, needs, FOR_NEEDS, "2", "how many GPUs must meet the other needs"),
@@ -203,5 +204,6 @@ gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
             gp_fail(context, "%s needs a value", known->flag);
         store_option(context, &options, known, value);
     }
+    gp_needs_check(context, &options.needs);
     return options;
 }

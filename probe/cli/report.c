@@ -5,7 +5,7 @@
 
 int gp_command_report(gp_invocation *call) {
     call->settings.free_memory = call->options.free_memory != NULL;
-    gp_report report = gp_probe_machine(call->context, &call->settings, NULL);
+    gp_report report = gp_probe_machine(call->context, &call->settings, GP_EVERY_BACKEND, NULL);
     gp_print(
         call,
         (call->options.json ? gp_report_as_json : gp_report_as_text)(call->context, &report).data);

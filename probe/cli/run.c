@@ -5,25 +5,24 @@
 
 static void hide_unfit_devices(gp_context *context, const gp_report *report, const gp_needs *needs,
                                gp_strings command) {
-    gp_strings names = gp_visible_names(context, report, gp_variable("CUDA_VISIBLE_DEVICES"),
-                                        gp_sets_device_order(command));
+    gp_backend_id id = needs->backend;
+    gp_devices listed = gp_listed_gpus(context, report, id);
+    bool any_order = gp_sets_device_order(context, command, id), any_unfit = false;
     gp_text visible = gp_text_new(context);
-    bool any_unfit = false;
-    for (size_t i = 0; i < report->devices.count; i++) {
-        const gp_device *device = &report->devices.items[i];
-        if (device->cuda_index == GP_UNKNOWN)
-            continue;
-        if (gp_device_meets(report, device, needs))
-            gp_text_join(&visible, ",", names.items[device->cuda_index]);
-        else
+    for (size_t i = 0; i < listed.count; i++) {
+        const gp_use *use = &listed.items[i].uses[id];
+        if (gp_device_meets(report, &listed.items[i], needs))
+            gp_text_join(&visible, ",", any_order ? use->name_in_any_order : use->name);
+        else if (use->index != GP_UNKNOWN)
             any_unfit = true;
     }
     if (any_unfit && visible.length)
-        gp_variable_set(context, "CUDA_VISIBLE_DEVICES", visible.data);
+        gp_variable_set(context, gp_list_variable(id), visible.data);
 }
 
 int gp_command_run(gp_invocation *call) {
-    gp_report report = gp_probe_briefly(call->context, &call->settings);
+    gp_report report =
+        gp_probe_briefly(call->context, &call->settings, call->options.needs.backend);
     const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
     if (unmet)
         return gp_skip_command(call, "skipped", unmet);

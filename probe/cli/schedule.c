@@ -71,6 +71,31 @@ static const char *with_unseen_settings(gp_context *context, const char *skip, g
     return skip;
 }
 
+typedef struct {
+    const char *id;
+    int64_t percent;
+    gp_test_needs needs;
+} declared_needs;
+
+static declared_needs read_declared_needs(gp_context *context, const char *folder,
+                                          const char *operand) {
+    gp_strings parts = gp_split(context, operand, ":");
+    if (parts.count != 2 || strspn(parts.items[0], GP_DIGITS "abcdef") != strlen(parts.items[0]))
+        gp_fail(context, "'%s' is not ID:PERCENT", operand);
+    gp_text request = read_schedule_file(context, gp_path_join(context, folder, parts.items[0]));
+    return (declared_needs){parts.items[0], gp_parse_decimal(parts.items[1]),
+                            gp_test_needs_parse(context, request.data)};
+}
+
+static const char *own_pool(gp_context *context, const gp_report *report, gp_backend_id id) {
+    gp_devices gpus = gp_listed_gpus(context, report, id);
+    gp_text pool = gp_text_new(context);
+    gp_text_add(&pool, gp_pool_head(context, GP_OWN_RESOURCE, id));
+    for (size_t i = 0; i < gpus.count; i++)
+        gp_text_join(&pool, ",", gpus.items[i].uses[id].name);
+    return pool.data;
+}
+
 /* examine COMMAND-LINE RESOURCE-FILE FOLDER ID:PERCENT...: looks at the machine once for all the
  * needs, each of which is a file in the folder. The first two operands are in hex, after an x. */
 static void examine_machine(gp_invocation *call, gp_strings operands, gp_text *code) {
@@ -80,38 +105,37 @@ static void examine_machine(gp_invocation *call, gp_strings operands, gp_text *c
     const char *variable = gp_hex_decode(context, operands.items[1] + !!*operands.items[1]).data;
     gp_users_gpus users =
         users_gpus_in(context, gp_or(options.resource_file, options.hidden ? "" : variable));
+    size_t count = operands.count - 3;
+    declared_needs *all = gp_allocate(context, count, sizeof *all);
+    gp_backend_set asked = count ? 0 : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = read_declared_needs(context, operands.items[2], operands.items[3 + i]);
+        asked |= GP_ONLY_BACKEND(all[i].needs.component.needs.backend);
+    }
     gp_settings settings = gp_settings_read(context, &call->options.settings);
-    gp_report report = gp_probe_machine(context, &settings, NULL);
-    const char *outer = gp_variable("CUDA_VISIBLE_DEVICES");
+    gp_report report = gp_probe_machine(context, &settings, asked, NULL);
 
-    gp_text journal = gp_text_new(context), pool = gp_text_new(context);
-    gp_journal_write_machine(&journal, &report, outer);
+    gp_text journal = gp_text_new(context);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (asked & GP_ONLY_BACKEND(id))
+            gp_journal_write_machine(&journal, &report, id);
     gp_journal_write_resources(&journal, &options, &users, variable);
-    for (size_t i = 3; i < operands.count; i++) {
-        gp_strings parts = gp_split(context, operands.items[i], ":");
-        if (parts.count != 2 ||
-            strspn(parts.items[0], GP_DIGITS "abcdef") != strlen(parts.items[0]))
-            gp_fail(context, "'%s' is not ID:PERCENT", operands.items[i]);
-        const char *id = parts.items[0];
-        gp_test_needs needs = gp_test_needs_parse(
-            context,
-            read_schedule_file(context, gp_path_join(context, operands.items[2], id)).data);
-        gp_test_fit fit = gp_examine_needs(context, &needs, &report, &users);
+    for (size_t i = 0; i < count; i++) {
+        const gp_test_needs *needs = &all[i].needs;
+        const char *id = all[i].id;
+        gp_test_fit fit = gp_examine_needs(context, needs, &report, &users);
         const char *route = options.hidden || options.checks_memory ? "direct" : "launch";
         if (fit.skip || !*fit.fitting)
             route = fit.skip ? "skip" : "plain";
         else
-            gp_journal_write_needs(&journal, id, needs.component.needs.min_devices,
-                                   gp_parse_decimal(parts.items[1]), fit.fitting);
+            gp_journal_write_needs(&journal, id, &needs->component.needs, all[i].percent,
+                                   fit.fitting);
         gp_add_cmake_variable(code, gp_format(context, "answer_route_%s", id), route);
         gp_add_cmake_variable(code, gp_format(context, "answer_reason_%s", id),
-                              with_unseen_settings(context, fit.skip, needs.cmake_settings));
+                              with_unseen_settings(context, fit.skip, needs->cmake_settings));
+        gp_add_cmake_variable(code, gp_format(context, "answer_pool_%s", id),
+                              own_pool(context, &report, needs->component.needs.backend));
     }
-    gp_strings names = gp_visible_names(context, &report, outer, false);
-    gp_text_add(&pool, GP_OWN_RESOURCE);
-    for (size_t i = 0; i < names.count; i++)
-        gp_text_join(&pool, ",", names.items[i]);
-    gp_add_cmake_variable(code, "answer_pool", pool.data);
     gp_add_cmake_variable(code, "answer_journal", journal.data);
 }
 

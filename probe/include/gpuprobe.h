@@ -25,6 +25,8 @@ extern "C" {
 #define GPUPROBE_IN_CHILD 1U
 /* Also read free memory. This creates a context on each GPU, which is slow. */
 #define GPUPROBE_FREE_MEMORY 2U
+/* Make the report cover HIP and Level Zero too, as `gpuprobe --json` does. It implies a child. */
+#define GPUPROBE_EVERY_BACKEND 4U
 
 typedef struct gpuprobe_report gpuprobe_report;
 typedef struct gpuprobe_selection gpuprobe_selection;
@@ -40,8 +42,11 @@ GPUPROBE_API int gpuprobe_init(unsigned flags);
 /* 1 if the driver initialises and offers a device, else 0. After the first call it takes no lock.
  */
 GPUPROBE_API int gpuprobe_cuda_usable(void);
-/* 1 if a usable GPU runs code built for the list ("86-real;90-virtual"), 0 if none does, -1 if the
- * list is malformed. */
+/* The same for "cuda", "hip" or "ze"; -1 for any other name. A runtime other than CUDA's is started
+ * only by a question about it, and always in a child process. */
+GPUPROBE_API int gpuprobe_usable(const char *backend);
+/* 1 if a usable GPU runs code built for the list ("86-real;90-virtual", "gfx942"), 0 if none does,
+ * -1 if the list is malformed. */
 GPUPROBE_API int gpuprobe_can_run(const char *architectures);
 /* The full report behind those answers. It is never closed. NULL if resources ran out. */
 GPUPROBE_API const gpuprobe_report *gpuprobe_machine(void);

@@ -8,12 +8,13 @@
 
 #include "gpuprobe.h"
 
-#define GP_KNOWN_FLAGS (GPUPROBE_IN_CHILD | GPUPROBE_FREE_MEMORY)
+#define GP_KNOWN_FLAGS (GPUPROBE_IN_CHILD | GPUPROBE_FREE_MEMORY | GPUPROBE_EVERY_BACKEND)
 
 /* Everything is worked out before a reader gets it, so that reading takes no lock. */
 struct gpuprobe_report {
     gp_context context;
     unsigned flags;
+    gp_backend_id backend; /* The one that is asked about, unless the flags say all. */
     gp_settings settings;
     gp_probe probe;
     const char *bad_setting;
@@ -29,6 +30,9 @@ GP_INTERNAL gp_work gp_library_ask_driver, gp_library_complete;
 /* The gpuprobe program that can ask the driver for us, or NULL. */
 GP_INTERNAL const char *gp_library_find_helper(gp_context *context);
 GP_INTERNAL gp_component gp_library_parse_needs(gp_context *context, const char *needs);
+/* The report that answers for the back end: this one, or the process's own if it did not ask. */
+GP_INTERNAL const gpuprobe_report *gp_library_report_on(const gpuprobe_report *report,
+                                                        gp_backend_id backend);
 /* As gpuprobe_report_check on gpuprobe_machine(), but no more is looked at than needed. */
 GP_INTERNAL const char *gp_library_misfit(gp_context *context, const gp_component *needs);
 

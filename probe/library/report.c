@@ -1,7 +1,7 @@
 /* gpuprobe_report and what can be read from it. */
 #include "library/library.h"
 
-#include "machine/fields.h"
+#include "formats/fields.h"
 #include "output/report_output.h"
 
 #include <stdio.h>
@@ -21,11 +21,15 @@ void gp_library_ask_driver(gp_context *context, void *data) {
     }
     settings->free_memory = (handle->flags & GPUPROBE_FREE_MEMORY) != 0;
     settings->isolation = GP_IN_THIS_PROCESS;
-    if (handle->flags & GPUPROBE_IN_CHILD) {
+    gp_backend_set asked = handle->flags & GPUPROBE_EVERY_BACKEND
+                               ? GP_EVERY_BACKEND
+                               : GP_ONLY_BACKEND(handle->backend);
+    if (handle->flags & GPUPROBE_IN_CHILD || asked != GP_ONLY_BACKEND(GP_DEFAULT_BACKEND)) {
         settings->helper = gp_library_find_helper(context);
         settings->isolation = settings->helper ? GP_IN_HELPER : GP_IN_OWN_COPY;
     }
-    handle->probe = gp_probe_driver(context, settings);
+    handle->probe = gp_probe_new(context, settings, asked);
+    gp_probe_ask_drivers(&handle->probe);
 }
 
 void gp_library_complete(gp_context *context, void *data) {
@@ -36,9 +40,11 @@ void gp_library_complete(gp_context *context, void *data) {
     handle->values = gp_values_of_report(context, &handle->report);
     handle->device_texts = gp_allocate(context, devices->count, sizeof(gp_strings));
     for (size_t d = 0; d < devices->count; d++)
-        for (size_t f = 0; gp_field_at(f); f++)
+        for (size_t f = 0; gp_field_at(f).key; f++) {
+            gp_field field = gp_field_at(f);
             gp_strings_add(context, &handle->device_texts[d],
-                           gp_field_text(context, gp_field_at(f), &devices->items[d]));
+                           gp_field_text(context, &field, &devices->items[d]));
+        }
     handle->json = gp_report_as_json(context, &handle->report).data;
 }
 
@@ -63,12 +69,14 @@ void gpuprobe_report_close(gpuprobe_report *report) {
 const char *gpuprobe_report_value(const gpuprobe_report *report, const char *key) {
     if (!report)
         return gp_equal(key, "status") ? gp_status_name(GP_NOT_PROBED) : NULL;
+    if (gp_values_find(&report->values, key))
+        report = gp_library_report_on(report, gp_backend_of_key(key));
     const gp_value *value = gp_values_find(&report->values, key);
     return value ? value->text : NULL;
 }
 
 const char *gpuprobe_report_fix(const gpuprobe_report *report) {
-    return report ? report->report.fix : NULL;
+    return report ? report->report.verdicts[GP_DEFAULT_BACKEND].fix : NULL;
 }
 
 const char *gpuprobe_report_json(const gpuprobe_report *report) {
@@ -80,17 +88,17 @@ size_t gpuprobe_report_device_count(const gpuprobe_report *report) {
 }
 
 const char *gpuprobe_device_text(const gpuprobe_report *report, size_t device, const char *key) {
-    const gp_field *field = gp_field_named(key);
-    if (!field || device >= gpuprobe_report_device_count(report))
+    size_t field = gp_field_index(key);
+    if (!gp_field_at(field).key || device >= gpuprobe_report_device_count(report))
         return NULL;
-    return report->device_texts[device].items[field - gp_field_at(0)];
+    return report->device_texts[device].items[field];
 }
 
 int64_t gpuprobe_device_number(const gpuprobe_report *report, size_t device, const char *key) {
-    const gp_field *field = gp_field_named(key);
-    if (!field || device >= gpuprobe_report_device_count(report))
+    gp_field field = gp_field_at(gp_field_index(key));
+    if (!field.key || device >= gpuprobe_report_device_count(report))
         return GP_UNKNOWN;
-    return gp_field_number(field, &report->report.devices.items[device]);
+    return gp_field_number(&field, &report->report.devices.items[device]);
 }
 
 gp_component gp_library_parse_needs(gp_context *context, const char *needs) {
@@ -98,25 +106,28 @@ gp_component gp_library_parse_needs(gp_context *context, const char *needs) {
     if (parsed.mode != GP_MODE_AUTO || parsed.min_toolkit || parsed.libraries.count ||
         parsed.depends.count)
         gp_fail(context, "mode, min-toolkit, libraries and depends mean nothing at run time");
+    gp_needs_check(context, &parsed.needs);
     return parsed;
 }
 
 typedef struct {
-    gp_report report;
+    const gpuprobe_report *report;
     const char *needs, *misfit;
 } needs_check;
 
 static void check_needs(gp_context *context, void *data) {
     needs_check *check = data;
     gp_component needs = gp_library_parse_needs(context, check->needs);
-    check->misfit = gp_component_misfit(context, &needs, &check->report);
+    gp_report report = check->report
+                           ? gp_library_report_on(check->report, needs.needs.backend)->report
+                           : gp_report_not_probed("there is no report");
+    check->misfit = gp_component_misfit(context, &needs, &report);
 }
 
 int gpuprobe_report_check(const gpuprobe_report *report, const char *needs, char *why,
                           size_t why_size) {
     gp_context context = {0};
-    needs_check check = {report ? report->report : gp_report_not_probed("there is no report"),
-                         gp_or(needs, ""), NULL};
+    needs_check check = {report, gp_or(needs, ""), NULL};
     bool understood = gp_attempt(&context, check_needs, &check);
     if (why)
         (void)snprintf(why, why_size, "%s", understood ? gp_or(check.misfit, "") : context.error);

@@ -19,9 +19,9 @@ typedef struct gp_backend {
     const char *name, *title;          /* As users type it, and as messages print it. */
     const char *vendor, *vendor_title; /* The same for the maker of its GPUs. */
     int64_t vendor_id;
-    const struct gp_detector *detector; /* How its GPUs are found. */
-    const struct gp_code *code;         /* Which code runs on them. */
-    const struct gp_builder *builder;   /* Its toolkits. */
+    const struct gp_detector *(*detector)(void); /* How its GPUs are found. */
+    const struct gp_code *code;                  /* Which code runs on them. */
+    const struct gp_builder *builder;            /* Its toolkits. */
 } gp_backend;
 
 GP_INTERNAL gp_backend_id gp_backend_count(void);

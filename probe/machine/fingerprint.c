@@ -1,8 +1,6 @@
 #include "machine/fingerprint.h"
 
-#include "base/record.h"
-#include "machine/merge.h"
-#include "os/system.h"
+#include "machine/detector.h"
 #include "sources/system_files.h"
 
 const char *gp_boot_id(const gp_evidence *evidence) {
@@ -20,18 +18,27 @@ static void stamp_files(const gp_evidence *evidence, gp_text *print) {
         gp_record_write(
             print, "loader",
             gp_file_stamp(context, gp_system_path(context, evidence->settings, loader_files[i])));
-    gp_record_write(print, "smi", gp_file_stamp(context, gp_or(gp_smi_program(evidence), "")));
 }
 
-static void stamp_variables(gp_context *context, gp_text *print) {
-    gp_strings all = gp_variables(context);
-    gp_strings_sort(&all);
+static void list_variables(const gp_evidence *evidence, gp_strings *facts) {
+    gp_strings all = gp_variables(evidence->context);
     for (size_t i = 0; i < all.count; i++) {
         const char *variable = all.items[i];
-        if (gp_starts_with(variable, "CUDA_") || gp_starts_with(variable, "NVIDIA_") ||
-            gp_starts_with(variable, "LD_LIBRARY_PATH=") || gp_starts_with(variable, "LD_PRELOAD="))
-            gp_record_write(print, "variable", variable);
+        bool matters =
+            gp_starts_with(variable, "LD_LIBRARY_PATH=") || gp_starts_with(variable, "LD_PRELOAD=");
+        for (const char *const *start = evidence->detector->variable_prefixes; *start; start++)
+            matters = matters || gp_starts_with(variable, *start);
+        if (matters)
+            gp_strings_add(evidence->context, facts, variable);
     }
+}
+
+static void list_sightings(gp_context *context, const gp_sightings *seen, gp_strings *facts) {
+    for (size_t i = 0; i < seen->count; i++)
+        gp_strings_add(context, facts,
+                       gp_format(context, "%" PRId64 " %" PRId64 " %s", seen->items[i].address,
+                                 seen->items[i].device_id,
+                                 gp_or(seen->items[i].kernel_driver, "")));
 }
 
 const char *gp_machine_fingerprint(const gp_evidence *evidence) {
@@ -39,19 +46,20 @@ const char *gp_machine_fingerprint(const gp_evidence *evidence) {
     gp_text print = gp_text_new(context);
     gp_record_write(&print, "sysroot", evidence->settings->sysroot);
     gp_record_write(&print, "boot", gp_or(gp_boot_id(evidence), ""));
-    gp_text_format(&print, "module %s %d\n", gp_or(evidence->kernel_version, ""),
-                   evidence->uvm_loaded);
+    gp_record_write(&print, "module", gp_or(evidence->kernel_version, ""));
     stamp_files(evidence, &print);
-    stamp_variables(context, &print);
     for (size_t i = 0; i < evidence->nodes.count; i++)
         gp_text_format(&print, "node %s %d\n", evidence->nodes.items[i].path,
                        evidence->nodes.items[i].open_to_us);
 
-    gp_evidence without_driver = *evidence;
-    without_driver.driver.devices.count = 0;
-    gp_devices gpus = gp_merge_devices(&without_driver);
-    for (size_t i = 0; i < gpus.count; i++)
-        gp_text_format(&print, "gpu %s %" PRId64 " %s\n", gp_or(gpus.items[i].pci_bus_id, ""),
-                       gpus.items[i].device_id, gp_or(gpus.items[i].kernel_driver, ""));
+    gp_strings unordered = {0};
+    list_variables(evidence, &unordered);
+    list_sightings(context, &evidence->survey->sightings, &unordered);
+    list_sightings(context, &evidence->sightings, &unordered);
+    gp_strings_sort(&unordered);
+    for (size_t i = 0; i < unordered.count; i++)
+        gp_record_write(&print, "fact", unordered.items[i]);
+    if (evidence->detector->stamp)
+        evidence->detector->stamp(evidence, &print);
     return print.data;
 }

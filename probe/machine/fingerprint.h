@@ -1,7 +1,7 @@
 #ifndef GP_MACHINE_FINGERPRINT_H
 #define GP_MACHINE_FINGERPRINT_H
 
-#include "sources/evidence.h"
+#include "machine/evidence.h"
 
 /* Text that changes when the driver might answer differently. It never loads the driver. */
 GP_INTERNAL const char *gp_machine_fingerprint(const gp_evidence *evidence);

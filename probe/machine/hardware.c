@@ -1,63 +1,6 @@
 #include "machine/hardware.h"
 
-#include "sources/pci.h"
-
-enum { AMD_ID = 0x1002, INTEL_ID = 0x8086, AMD_ES1000_ID = 0x515e };
-enum { VGA_CLASS = 0x0300, THREE_D_CLASS = 0x0302, DISPLAY_CLASS = 0x0380, ACCELERATOR = 0x1200 };
-
-typedef struct {
-    int capability, fp32_cores, tegra_chip;
-} chip_generation;
-
-/* clang-format off */
-static const chip_generation generations[] = {
-    {10, 8, 0},      {11, 8, 0},     {12, 8, 0},    {13, 8, 0},      /* Tesla */
-    {20, 32, 0},     {21, 48, 0},                                    /* Fermi */
-    {30, 192, 0},    {32, 192, 124}, {35, 192, 0},  {37, 192, 0},    /* Kepler */
-    {50, 128, 0},    {52, 128, 0},   {53, 128, 210},                 /* Maxwell */
-    {60, 64, 0},     {61, 128, 0},   {62, 128, 186},                 /* Pascal */
-    {70, 64, 0},     {72, 64, 194},  {75, 64, 0},                    /* Volta, Turing */
-    {80, 64, 0},     {86, 128, 0},   {87, 128, 234}, {89, 128, 0},   /* Ampere, Ada */
-    {90, 128, 0},                                                    /* Hopper */
-    {100, 128, 0},   {103, 128, 0},  {120, 128, 0}, {121, 128, 0},   /* Blackwell */
-    {110, 128, 264}, {101, 128, 264},                                /* Thor, 10.1 before CUDA 13 */
-};
-/* clang-format on */
-
-/* The first row that holds an id decides. Ids do not rise with capability, so one outside every
- * row is unknown. docs/architecture.md credits the sources of these figures. */
-static const struct {
-    int first, last, capability;
-} id_blocks[] = {
-    {0x102d, 0x102d, 37},  /* GK210, inside GK110's block */
-    {0x0fc0, 0x0fff, 30},  /* GK107 */
-    {0x1000, 0x103f, 35},  /* GK110 */
-    {0x1180, 0x11ff, 30},  /* GK104, GK106 */
-    {0x1280, 0x12bf, 35},  /* GK208 */
-    {0x1340, 0x13bf, 50},  /* GM108, GM107 */
-    {0x13c0, 0x143f, 52},  /* GM204, GM206 */
-    {0x1580, 0x15ff, 60},  /* GP100 */
-    {0x1600, 0x167f, 52},  /* GM204 */
-    {0x1700, 0x173f, 60},  /* GP100 */
-    {0x1740, 0x17bf, 50},  /* GM108, GM107 */
-    {0x17c0, 0x17ff, 52},  /* GM200 */
-    {0x1b00, 0x1d7f, 61},  /* GP102 to GP108 */
-    {0x1d80, 0x1dff, 70},  /* GV100 */
-    {0x1e00, 0x1fff, 75},  /* TU102 to TU117 */
-    {0x2080, 0x20ff, 80},  /* GA100 */
-    {0x2180, 0x21ff, 75},  /* TU116 */
-    {0x2200, 0x227f, 86},  /* GA102 */
-    {0x2300, 0x23ff, 90},  /* GH100 */
-    {0x2400, 0x25ff, 86},  /* GA103 to GA107 */
-    {0x2680, 0x28ff, 89},  /* AD102 to AD107 */
-    {0x2900, 0x29ff, 100}, /* GB100, GB102 */
-    {0x2b00, 0x2b7f, 110}, /* GB10B */
-    {0x2b80, 0x2c7f, 120}, /* GB202, GB203 */
-    {0x2d00, 0x2dff, 120}, /* GB206, GB207 */
-    {0x2e00, 0x2e7f, 121}, /* GB20B */
-    {0x2f00, 0x2f7f, 120}, /* GB205 */
-    {0x3180, 0x31ff, 103}, /* GB110 */
-};
+#include "machine/detector.h"
 
 /* Their adapters show a console for a BMC or a hypervisor, and compute nothing. */
 static const int display_vendors[] = {
@@ -75,72 +18,22 @@ static const int display_vendors[] = {
     0x80ee, /* VirtualBox */
 };
 
-static const chip_generation *generation_of(int64_t capability) {
-    for (size_t i = 0; i < GP_COUNT(generations); i++)
-        if (generations[i].capability == capability)
-            return &generations[i];
-    return NULL;
-}
-
-int64_t gp_cores_per_multiprocessor(int64_t capability) {
-    const chip_generation *known = generation_of(capability);
-    return known ? known->fp32_cores : GP_UNKNOWN;
-}
-
-bool gp_capability_is_tegra(int64_t capability) {
-    const chip_generation *known = generation_of(capability);
-    return known && known->tegra_chip;
-}
-
-int64_t gp_capability_of_tegra(int64_t chip) {
-    for (size_t i = 0; chip > 0 && i < GP_COUNT(generations); i++)
-        if (generations[i].tegra_chip == chip)
-            return generations[i].capability;
-    return GP_UNKNOWN;
-}
-
-int64_t gp_capability_of_pci_id(int64_t nvidia_device_id) {
-    for (size_t i = 0; i < GP_COUNT(id_blocks); i++)
-        if (nvidia_device_id >= id_blocks[i].first && nvidia_device_id <= id_blocks[i].last)
-            return id_blocks[i].capability;
-    return GP_UNKNOWN;
-}
-
 bool gp_sighting_is_gpu(const gp_sighting *sighting) {
-    if (sighting->pci_class == GP_UNKNOWN) /* DRM, procfs and nvidia-smi list only GPUs. */
+    if (sighting->pci_class == GP_UNKNOWN) /* The sources that give no class list only GPUs. */
         return true;
     int64_t pci_class = sighting->pci_class >> 8;
-    if (pci_class == ACCELERATOR) /* AMD Instinct, but also other vendors' NPUs. */
-        return sighting->vendor_id == AMD_ID ||
-               (sighting->vendor_id == GP_NVIDIA_ID &&
-                gp_capability_of_pci_id(sighting->device_id) != GP_UNKNOWN);
-    return pci_class == VGA_CLASS || pci_class == THREE_D_CLASS || pci_class == DISPLAY_CLASS;
+    if (pci_class != GP_PCI_ACCELERATOR)
+        return pci_class == GP_PCI_VGA || pci_class == GP_PCI_3D || pci_class == GP_PCI_DISPLAY;
+    const gp_backend *backend = gp_backend_of_vendor(sighting->vendor_id);
+    return backend && backend->detector()->accelerator_is_gpu &&
+           backend->detector()->accelerator_is_gpu(sighting);
 }
 
-const char *gp_vendor_name(int64_t vendor_id) {
-    switch (vendor_id) {
-    case GP_NVIDIA_ID:
-        return "nvidia";
-    case AMD_ID:
-        return "amd";
-    case INTEL_ID:
-        return "intel";
-    default:
-        return "other";
-    }
-}
-
-const char *gp_kind_of_sighting(const gp_sighting *sighting) {
+void gp_recognise(gp_sighting *sighting) {
+    const gp_backend *backend = gp_backend_of_vendor(sighting->vendor_id);
+    if (backend)
+        backend->detector()->recognise(sighting);
     for (size_t i = 0; i < GP_COUNT(display_vendors); i++)
         if (sighting->vendor_id == display_vendors[i])
-            return "display";
-    if (sighting->vendor_id == AMD_ID) /* An APU looks like a card. */
-        return sighting->device_id == AMD_ES1000_ID ? "display" : NULL;
-    if (sighting->vendor_id == INTEL_ID)
-        return sighting->address >> 4 == gp_pci_address(0, 0, 2, 0) >> 4 ? "integrated"
-                                                                         : "discrete";
-    if (sighting->vendor_id != GP_NVIDIA_ID)
-        return NULL;
-    int64_t capability = gp_capability_of_pci_id(sighting->device_id);
-    return gp_capability_is_tegra(capability) || capability == 121 ? "integrated" : "discrete";
+            sighting->kind = "display";
 }

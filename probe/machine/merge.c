@@ -1,14 +1,26 @@
 #include "machine/merge.h"
 
+#include "machine/detector.h"
 #include "machine/hardware.h"
-#include "sources/pci.h"
 
 #include <stdlib.h>
 
 typedef struct {
+    gp_sighting sighting;
+    size_t position;
+} listed_sighting;
+
+typedef struct {
+    listed_sighting *items;
+    size_t count;
+} listed_sightings;
+
+typedef struct {
     int64_t address;
     gp_device device;
-    bool offered_by_driver;
+    gp_device sighted; /* Without any driver's facts. Instances and partitions start from it. */
+    gp_backend_set offered_by;
+    size_t position;
 } located_gpu;
 
 typedef struct {
@@ -16,147 +28,174 @@ typedef struct {
     size_t count;
 } located_gpus;
 
+/* GP_UNKNOWN comes last. */
 static int compare_numbers(int64_t first, int64_t second) {
-    return (first > second) - (first < second);
+    return ((uint64_t)first > (uint64_t)second) - ((uint64_t)first < (uint64_t)second);
 }
 
 static int compare_sightings(const void *first, const void *second) {
-    const gp_sighting *one = first, *other = second;
-    if (one->address != other->address)
-        return compare_numbers(one->address, other->address);
-    if (one->source != other->source)
-        return compare_numbers(one->source, other->source);
-    return compare_numbers(one->drm_card, other->drm_card);
+    const listed_sighting *one = first, *other = second;
+    if (one->sighting.address != other->sighting.address)
+        return compare_numbers(one->sighting.address, other->sighting.address);
+    if (gp_equal(one->sighting.source, other->sighting.source) &&
+        one->sighting.drm_card != other->sighting.drm_card)
+        return compare_numbers(one->sighting.drm_card, other->sighting.drm_card);
+    return compare_numbers((int64_t)one->position, (int64_t)other->position);
 }
 
-static int compare_with_location(const void *address, const void *gpu) {
-    return compare_numbers(*(const int64_t *)address, ((const located_gpu *)gpu)->address);
+static int compare_gpus(const void *first, const void *second) {
+    const located_gpu *one = first, *other = second;
+    int order = compare_numbers(one->device.uses[GP_DEFAULT_BACKEND].index,
+                                other->device.uses[GP_DEFAULT_BACKEND].index);
+    order = order ? order : compare_numbers(one->address, other->address);
+    return order ? order : compare_numbers((int64_t)one->position, (int64_t)other->position);
 }
 
-static void keep_first_known(int64_t *kept, int64_t seen) {
-    if (*kept == GP_UNKNOWN)
-        *kept = seen;
+static int64_t known_or(int64_t number, int64_t otherwise) {
+    return number == GP_UNKNOWN ? otherwise : number;
 }
 
-static void add_sighting(gp_device *device, const gp_sighting *seen) {
-    device->sources |= 1U << seen->source;
-    keep_first_known(&device->vendor_id, seen->vendor_id);
-    keep_first_known(&device->device_id, seen->device_id);
-    keep_first_known(&device->drm_card, seen->drm_card);
-    device->name = gp_or(device->name, seen->name);
-    device->uuid = gp_or(device->uuid, seen->uuid);
-    device->kernel_driver = gp_or(device->kernel_driver, seen->kernel_driver);
-    device->kind = gp_or(device->kind, gp_kind_of_sighting(seen));
-    device->vendor = gp_vendor_name(device->vendor_id);
-    if (device->vendor_id == GP_NVIDIA_ID)
-        device->capability = gp_capability_of_pci_id(device->device_id);
+static void add_sighting(gp_context *context, gp_device *device, gp_sighting seen) {
+    gp_recognise(&seen);
+    gp_strings_add_new(context, &device->sources, seen.source);
+    device->vendor_id = known_or(device->vendor_id, seen.vendor_id);
+    device->device_id = known_or(device->device_id, seen.device_id);
+    device->drm_card = known_or(device->drm_card, seen.drm_card);
+    device->capability = known_or(device->capability, seen.capability);
+    device->name = gp_or(device->name, seen.name);
+    device->uuid = gp_or(device->uuid, seen.uuid);
+    device->kernel_driver = gp_or(device->kernel_driver, seen.kernel_driver);
+    device->kind = gp_or(device->kind, seen.kind);
+    device->architecture = gp_or(device->architecture, seen.architecture);
 }
 
-static located_gpus locate_gpus(const gp_evidence *evidence) {
-    gp_context *context = evidence->context;
-    gp_sighting *sorted = gp_allocate(context, evidence->sightings.count, sizeof *sorted);
-    size_t count = 0;
-    for (size_t i = 0; i < evidence->sightings.count; i++)
-        if (gp_sighting_is_gpu(&evidence->sightings.items[i]))
-            sorted[count++] = evidence->sightings.items[i];
-    qsort(sorted, count, sizeof *sorted, compare_sightings);
+static void list_gpu_sightings(gp_context *context, listed_sightings *all,
+                               const gp_sightings *more) {
+    for (size_t i = 0; i < more->count; i++)
+        if (gp_sighting_is_gpu(&more->items[i]))
+            GP_APPEND(context, all, ((listed_sighting){more->items[i], all->count}));
+}
 
-    located_gpus gpus = {gp_allocate(context, count, sizeof(located_gpu)), 0};
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || sorted[i].address != sorted[i - 1].address) {
-            located_gpu gpu = {sorted[i].address, gp_device_new(), false};
-            gpu.device.pci_bus_id = gp_pci_address_text(context, gpu.address);
-            gpus.items[gpus.count++] = gpu;
-        }
-        add_sighting(&gpus.items[gpus.count - 1].device, &sorted[i]);
+static located_gpu *add_gpu(gp_context *context, located_gpus *gpus, int64_t address,
+                            gp_device sighted) {
+    GP_APPEND(context, gpus, ((located_gpu){address, sighted, sighted, 0, gpus->count}));
+    return &gpus->items[gpus->count - 1];
+}
+
+/* Each sighting that has an address. They are sorted, so those of one GPU follow each other. */
+static located_gpus locate_gpus(gp_context *context, const listed_sightings *sorted) {
+    located_gpus gpus = {0};
+    located_gpu *gpu = NULL;
+    for (size_t i = 0; i < sorted->count && sorted->items[i].sighting.address != GP_UNKNOWN; i++) {
+        const gp_sighting *seen = &sorted->items[i].sighting;
+        if (!gpu || gpu->address != seen->address)
+            gpu = add_gpu(context, &gpus, seen->address, gp_device_new());
+        add_sighting(context, &gpu->sighted, *seen);
+        gpu->device = gpu->sighted;
     }
     return gpus;
 }
 
-static int64_t product_if_known(int64_t first, int64_t second) {
-    return first == GP_UNKNOWN || second == GP_UNKNOWN ? GP_UNKNOWN : first * second;
+/* The GPU at that address that the driver has not offered yet, or else a new one. */
+static located_gpu *place_of_offer(const gp_evidence *evidence, located_gpus *gpus,
+                                   int64_t address) {
+    gp_device sighted = gp_device_new();
+    for (size_t i = 0; i < gpus->count && address != GP_UNKNOWN; i++) {
+        located_gpu *gpu = &gpus->items[i];
+        /* On WSL2 the address is the Windows host's, and may be a virtual adapter's here. */
+        if (gpu->address != address || !gp_backend_of_vendor(gpu->device.vendor_id))
+            continue;
+        if (!(gpu->offered_by & GP_ONLY_BACKEND(evidence->id)))
+            return gpu;
+        sighted = gpu->sighted;
+    }
+    return add_gpu(evidence->context, gpus, address, sighted);
 }
 
-static int64_t megahertz(int64_t kilohertz) {
-    return kilohertz == GP_UNKNOWN ? GP_UNKNOWN : (kilohertz + 500) / 1000;
+static void add_offer(const gp_evidence *evidence, located_gpu *gpu, const gp_gpu_offer *offer) {
+    gp_device *device = &gpu->device;
+    const gp_device *said = &offer->device;
+    gp_strings sources = {0};
+    if (!gpu->offered_by)
+        gp_strings_add(evidence->context, &sources, "driver");
+    gp_strings_extend(evidence->context, &sources, device->sources);
+    gpu->offered_by |= GP_ONLY_BACKEND(evidence->id);
+    device->sources = sources;
+    device->uses[evidence->id] = offer->use;
+    /* A library may translate its calls for another vendor's GPU, which stays that vendor's. */
+    device->vendor_id = known_or(device->vendor_id, evidence->backend->vendor_id);
+    device->device_id = known_or(device->device_id, said->device_id);
+    device->name = gp_or(said->name, device->name);
+    device->uuid = gp_or(said->uuid, device->uuid);
+    device->kind = gp_or(said->kind, device->kind);
+    device->architecture = gp_or(said->architecture, device->architecture);
+    device->compute_mode = gp_or(said->compute_mode, device->compute_mode);
+    device->capability = known_or(said->capability, device->capability);
+    device->multiprocessors = known_or(said->multiprocessors, device->multiprocessors);
+    device->cores = known_or(said->cores, device->cores);
+    device->concurrent_threads = known_or(said->concurrent_threads, device->concurrent_threads);
+    device->clock_mhz = known_or(said->clock_mhz, device->clock_mhz);
+    device->memory_clock_mhz = known_or(said->memory_clock_mhz, device->memory_clock_mhz);
+    device->total_memory = known_or(said->total_memory, device->total_memory);
+    device->free_memory = known_or(said->free_memory, device->free_memory);
 }
 
-static const char *name_of_compute_mode(int64_t mode) {
-    static const char *const names[] = {"default", "exclusive-thread", "prohibited",
-                                        GP_EXCLUSIVE_PROCESS}; /* In CUcomputemode's order. */
-    return mode >= 0 && mode < (int64_t)GP_COUNT(names) ? names[mode] : NULL;
+static void add_offers(const gp_evidence *evidence, located_gpus *gpus) {
+    gp_gpu_offers offers = evidence->detector->offers(evidence);
+    for (size_t i = 0; i < offers.count; i++) {
+        const gp_gpu_offer *offer = &offers.items[i];
+        /* A driver that was cut short may not have said which GPU this is. */
+        if (offer->address != GP_UNKNOWN || offer->device.name || evidence->driver.finished)
+            add_offer(evidence, place_of_offer(evidence, gpus, offer->address), offer);
+    }
 }
 
-static void add_driver_facts(gp_device *device, const gp_driver_device *offered) {
-    device->sources |= 1U << GP_FROM_DRIVER;
-    device->usable = offered->compute_mode != GP_CUDA_COMPUTEMODE_PROHIBITED;
-    device->compute_mode = name_of_compute_mode(offered->compute_mode);
-    device->cuda_index = offered->index;
-    device->vendor_id = GP_NVIDIA_ID;
-    device->vendor = gp_vendor_name(GP_NVIDIA_ID);
-    device->name = gp_or(offered->name, device->name);
-    device->uuid = gp_or(offered->uuid, device->uuid);
-    if (offered->integrated != GP_UNKNOWN)
-        device->kind = offered->integrated ? "integrated" : "discrete";
-    if (offered->capability != GP_UNKNOWN)
-        device->capability = offered->capability;
-    device->multiprocessors = offered->multiprocessors;
-    device->cuda_cores =
-        product_if_known(offered->multiprocessors, gp_cores_per_multiprocessor(device->capability));
-    device->concurrent_threads =
-        product_if_known(offered->multiprocessors, offered->threads_per_multiprocessor);
-    device->clock_mhz = megahertz(offered->clock_khz);
-    device->memory_clock_mhz = megahertz(offered->memory_clock_khz);
-    device->total_memory = offered->total_memory;
-    device->free_memory = offered->free_memory;
-}
-
-static void add_tegra_gpu(const gp_evidence *evidence, gp_devices *devices) {
-    for (size_t i = 0; i < devices->count; i++) {
-        gp_device *known = &devices->items[i];
-        if (gp_device_is_nvidia(known) && !gp_equal(known->kind, "discrete")) {
-            known->sources |= 1U << GP_FROM_TEGRA;
+/* A GPU that is part of the processor has no address, unless a driver made one up. */
+static void add_gpu_off_pci(gp_context *context, located_gpus *gpus, const gp_sighting *seen) {
+    for (size_t i = 0; i < gpus->count; i++) {
+        gp_device *known = &gpus->items[i].device;
+        if (known->vendor_id == seen->vendor_id && !gp_equal(known->kind, "discrete")) {
+            gp_strings_add_new(context, &known->sources, seen->source);
             return;
         }
     }
-    gp_device device = gp_device_new();
-    device.sources = 1U << GP_FROM_TEGRA;
-    device.vendor_id = GP_NVIDIA_ID;
-    device.vendor = gp_vendor_name(GP_NVIDIA_ID);
-    device.kind = "integrated";
-    device.capability = gp_capability_of_tegra(evidence->tegra_chip);
-    devices->items[devices->count++] = device;
+    add_sighting(context, &add_gpu(context, gpus, GP_UNKNOWN, gp_device_new())->device, *seen);
 }
 
-gp_devices gp_merge_devices(const gp_evidence *evidence) {
+void gp_infer_architecture(gp_context *context, gp_device *device) {
+    const gp_backend *backend = gp_backend_of_vendor(device->vendor_id);
+    if (!device->architecture && backend && backend->detector()->architecture_of)
+        device->architecture = backend->detector()->architecture_of(context, device);
+}
+
+gp_devices gp_merge_devices(const gp_evidence *evidence, size_t count) {
     gp_context *context = evidence->context;
-    located_gpus gpus = locate_gpus(evidence);
-    size_t room = evidence->driver.devices.count + gpus.count + 1;
-    gp_devices devices = {gp_allocate(context, room, sizeof(gp_device)), 0};
-    for (size_t i = 0; i < evidence->driver.devices.count; i++) {
-        const gp_driver_device *offered = &evidence->driver.devices.items[i];
-        if (offered->address == GP_UNKNOWN && !offered->name && !evidence->driver.finished)
-            continue; /* The driver stopped before it said which GPU this is. */
-        located_gpu *same =
-            bsearch(&offered->address, gpus.items, gpus.count, sizeof *same, compare_with_location);
-        gp_device device = gp_device_new();
-        /* On WSL2 the address is the Windows host's, and may be another device's here. */
-        if (same && gp_device_is_nvidia(&same->device)) {
-            device = same->device; /* A copy: MIG instances share their address. */
-            same->offered_by_driver = true;
-        }
-        device.pci_bus_id = gp_pci_address_text(context, offered->address);
-        add_driver_facts(&device, offered);
-        devices.items[devices.count++] = device;
-    }
-    for (size_t i = 0; i < gpus.count; i++)
-        if (!gpus.items[i].offered_by_driver)
-            devices.items[devices.count++] = gpus.items[i].device;
-    if (evidence->tegra)
-        add_tegra_gpu(evidence, &devices);
-    if (devices.count > GP_MAX_DEVICES) {
-        gp_log(context, "merge: keeping %d of %zu GPUs", GP_MAX_DEVICES, devices.count);
-        devices.count = GP_MAX_DEVICES;
+    listed_sightings sorted = {0};
+    list_gpu_sightings(context, &sorted, &evidence->survey->sightings);
+    for (size_t i = 0; i < count; i++)
+        list_gpu_sightings(context, &sorted, &evidence[i].sightings);
+    if (sorted.count)
+        qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_sightings);
+
+    located_gpus gpus = locate_gpus(context, &sorted);
+    for (size_t i = 0; i < count; i++)
+        add_offers(&evidence[i], &gpus);
+    for (size_t i = 0; i < sorted.count; i++)
+        if (sorted.items[i].sighting.address == GP_UNKNOWN)
+            add_gpu_off_pci(context, &gpus, &sorted.items[i].sighting);
+    if (gpus.count)
+        qsort(gpus.items, gpus.count, sizeof *gpus.items, compare_gpus);
+    if (gpus.count > GP_MAX_DEVICES)
+        gp_log(context, "merge: keeping %d of %zu GPUs", GP_MAX_DEVICES, gpus.count);
+
+    gp_devices devices = {0};
+    for (size_t i = 0; i < gpus.count && i < GP_MAX_DEVICES; i++) {
+        gp_device device = gpus.items[i].device;
+        const gp_backend *backend = gp_backend_of_vendor(device.vendor_id);
+        device.vendor = backend ? backend->vendor : "other";
+        device.pci_bus_id = gp_pci_address_text(context, gpus.items[i].address);
+        gp_infer_architecture(context, &device);
+        GP_APPEND(context, &devices, device);
     }
     return devices;
 }

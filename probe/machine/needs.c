@@ -1,6 +1,7 @@
 #include "machine/needs.h"
 
 #include "base/number.h"
+#include "machine/detector.h"
 
 #include <string.h>
 
@@ -37,10 +38,10 @@ static int64_t parse_count(gp_context *context, const char *key, const char *val
     return count;
 }
 
-int64_t gp_cuda_version_parse(gp_context *context, const char *key, const char *value) {
+int64_t gp_version_parse(gp_context *context, const char *key, const char *value) {
     int64_t version = gp_parse_with(gp_read_version, value);
     if (version == GP_UNKNOWN)
-        gp_fail(context, "%s: '%s' is not a CUDA version, such as 12.4", key, value);
+        gp_fail(context, "%s: '%s' is not a version, such as 12.4", key, value);
     return version;
 }
 
@@ -54,6 +55,15 @@ void gp_needs_merge(gp_needs *needs, const gp_needs *more) {
     raise_need(&needs->min_memory, more->min_memory);
     raise_need(&needs->min_devices, more->min_devices);
     raise_need(&needs->min_driver, more->min_driver);
+    if (more->backend != GP_DEFAULT_BACKEND)
+        needs->backend = more->backend;
+}
+
+void gp_needs_check(gp_context *context, const gp_needs *needs) {
+    const gp_backend *backend = gp_backend_at(needs->backend);
+    if ((needs->min_cc || needs->min_driver) && !backend->detector()->has_capabilities)
+        gp_fail(context, "%s means nothing for the back end %s",
+                needs->min_cc ? "min-cc (MIN_CC)" : "min-driver (MIN_DRIVER)", backend->name);
 }
 
 bool gp_needs_raise(gp_context *context, gp_needs *needs, const char *key, const char *value) {
@@ -64,25 +74,31 @@ bool gp_needs_raise(gp_context *context, gp_needs *needs, const char *key, const
     } all[] = {{"min-cc", &needs->min_cc, parse_min_cc},
                {"min-memory", &needs->min_memory, parse_size},
                {"min-devices", &needs->min_devices, parse_count},
-               {"min-driver", &needs->min_driver, gp_cuda_version_parse}};
+               {"min-driver", &needs->min_driver, gp_version_parse}};
+    value = gp_trimmed(context, value, strlen(value));
+    if (gp_equal(key, "backend")) {
+        needs->backend = gp_backend_parse(context, key, value);
+        return true;
+    }
     for (size_t i = 0; i < GP_COUNT(all); i++) {
         if (!gp_equal(key, all[i].key))
             continue;
-        raise_need(all[i].need,
-                   all[i].parse(context, key, gp_trimmed(context, value, strlen(value))));
+        raise_need(all[i].need, all[i].parse(context, key, value));
         return true;
     }
     return false;
 }
 
 /* An unknown figure meets no need, unless the user has vouched for the machine. */
-static bool figure_meets(const gp_report *report, int64_t figure, int64_t need) {
-    return !need || figure >= need || (figure == GP_UNKNOWN && report->forced);
+static bool figure_meets(const gp_verdict *verdict, int64_t figure, int64_t need) {
+    return !need || figure >= need || (figure == GP_UNKNOWN && verdict->forced);
 }
 
 bool gp_device_meets(const gp_report *report, const gp_device *device, const gp_needs *needs) {
-    return device->usable && figure_meets(report, device->capability, needs->min_cc) &&
-           figure_meets(report, device->total_memory, needs->min_memory);
+    const gp_verdict *verdict = &report->verdicts[needs->backend];
+    return device->uses[needs->backend].usable &&
+           figure_meets(verdict, device->capability, needs->min_cc) &&
+           figure_meets(verdict, device->total_memory, needs->min_memory);
 }
 
 static const char *describe_shortfall(gp_context *context, const gp_report *report,
@@ -103,7 +119,7 @@ static const char *describe_shortfall(gp_context *context, const gp_report *repo
         gp_text_format(&text, ", and only %zu will do", fitting);
     for (size_t i = 0; i < report->devices.count; i++) {
         const gp_device *device = &report->devices.items[i];
-        if (!device->usable || gp_device_meets(report, device, needs))
+        if (!device->uses[needs->backend].usable || gp_device_meets(report, device, needs))
             continue;
         gp_text_format(&text, "; found %s", gp_device_label(context, device));
         if (needs->min_memory)
@@ -117,15 +133,18 @@ static const char *describe_shortfall(gp_context *context, const gp_report *repo
 }
 
 const char *gp_needs_unmet(gp_context *context, const gp_report *report, const gp_needs *needs) {
-    if (report->status != GP_USABLE)
-        return gp_report_explain(context, report);
-    if (!figure_meets(report, report->driver_version, needs->min_driver))
-        return gp_format(context, "needs a driver for CUDA %s, and this one is for CUDA %s",
-                         gp_version_text(context, needs->min_driver),
-                         report->driver_version == GP_UNKNOWN
+    const gp_verdict *verdict = &report->verdicts[needs->backend];
+    const char *title = gp_backend_at(needs->backend)->title;
+    if (verdict->status != GP_USABLE)
+        return gp_verdict_explain(context, verdict);
+    if (!figure_meets(verdict, verdict->driver_version, needs->min_driver))
+        return gp_format(context, "needs a driver for %s %s, and this one is for %s %s", title,
+                         gp_version_text(context, needs->min_driver), title,
+                         verdict->driver_version == GP_UNKNOWN
                              ? "of an unknown version"
-                             : gp_version_text(context, report->driver_version));
-    if (!gp_report_usable_count(report)) /* Forced, with nothing known to hold against it. */
+                             : gp_version_text(context, verdict->driver_version));
+    if (!gp_report_usable_count(
+            report, needs->backend)) /* Forced, with nothing known to hold against it. */
         return NULL;
     size_t fitting = 0;
     for (size_t i = 0; i < report->devices.count; i++)

@@ -1,39 +1,130 @@
 #include "machine/probe.h"
 
-#include "base/record.h"
+#include "machine/detector.h"
 #include "machine/fingerprint.h"
+#include "machine/hardware.h"
 #include "machine/merge.h"
 #include "machine/verdict.h"
 #include "os/paths.h"
-#include "os/system.h"
+#include "sources/pci.h"
 
-static gp_probe begin_probe(gp_context *context, const gp_settings *settings) {
-    gp_probe probe = {gp_evidence_new(context, settings), gp_clock_ms() + settings->timeout_ms, "",
-                      NULL};
-    if (settings->force == GP_FORCE_NO_GPU) /* Perhaps because the driver hangs: leave it be. */
-        probe.smi_rows = "";
-    else
-        probe.evidence.driver_files = gp_driver_find(context, settings);
+void gp_probe_serve_parent(gp_strings command) {
+    for (gp_backend_id id = 0; id < gp_backend_count() && command.count > 1; id++)
+        if (gp_equal(command.items[1], gp_backend_at(id)->detector()->driver.command))
+            gp_driver_child(&gp_backend_at(id)->detector()->driver, command);
+}
+
+static void take_records(gp_evidence *evidence, const char *records) {
+    evidence->records = records;
+    evidence->driver =
+        gp_driver_answer_read(evidence->context, &evidence->detector->driver, records);
+}
+
+static void read_visible_list(gp_evidence *evidence) {
+    const char *const *name = evidence->detector->list_variables;
+    while (*name && !gp_variable(*name))
+        name++;
+    if (!*name)
+        return;
+    evidence->list_variable = *name;
+    evidence->list = gp_variable(*name);
+    evidence->list = gp_format(evidence->context, "%s", evidence->list); /* setenv may free it. */
+    gp_log(evidence->context, "environment: %s=\"%s\"", *name, evidence->list);
+}
+
+/* --driver and a forced "usable" speak of the default back end. */
+static const gp_settings *settings_for_others(gp_context *context, const gp_settings *settings) {
+    gp_settings *others = gp_allocate(context, 1, sizeof *others);
+    *others = *settings;
+    others->driver = NULL;
+    if (others->force == GP_FORCE_USABLE)
+        others->force = GP_FORCE_NOTHING;
+    return others;
+}
+
+gp_probe gp_probe_new(gp_context *context, const gp_settings *settings, gp_backend_set asked) {
+    gp_probe probe = {.time_left_ms = settings->timeout_ms};
+    gp_survey *survey = gp_allocate(context, 1, sizeof *survey);
+    *survey = (gp_survey){.context = context, .settings = settings};
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        if (!(asked & GP_ONLY_BACKEND(id)))
+            continue;
+        gp_evidence evidence = {.context = context, .id = id, .backend = gp_backend_at(id)};
+        evidence.settings =
+            id == GP_DEFAULT_BACKEND ? settings : settings_for_others(context, settings);
+        evidence.detector = evidence.backend->detector();
+        evidence.survey = survey;
+        take_records(&evidence, "");
+        read_visible_list(&evidence);
+        GP_APPEND(context, &probe, evidence);
+    }
     return probe;
 }
 
-static void ask_driver(gp_probe *probe) {
-    gp_evidence *evidence = &probe->evidence;
-    probe->records = gp_driver_ask(evidence->context, evidence->settings, &evidence->driver_files);
-    evidence->driver = gp_driver_answer_read(evidence->context, probe->records);
+static void gather_once(gp_evidence *evidence) {
+    if (!evidence->survey->taken)
+        gp_survey_take(evidence->survey);
+    if (evidence->own)
+        return;
+    evidence->sightings = (gp_sightings){0};
+    evidence->nodes = (gp_nodes){0};
+    evidence->detector->gather(evidence);
 }
 
-gp_probe gp_probe_driver(gp_context *context, const gp_settings *settings) {
-    gp_probe probe = begin_probe(context, settings);
-    ask_driver(&probe);
-    return probe;
+static bool may_have_hardware(gp_evidence *evidence) {
+    gather_once(evidence);
+    const gp_sightings *shared = &evidence->survey->sightings;
+    for (size_t i = 0; i < shared->count; i++)
+        if (shared->items[i].vendor_id == evidence->backend->vendor_id &&
+            gp_sighting_is_gpu(&shared->items[i]))
+            return true;
+    return evidence->sightings.count || evidence->nodes.count || evidence->survey->wsl;
 }
 
-gp_report gp_probe_judge_driver(const gp_probe *probe) {
-    return gp_judge(&probe->evidence, gp_merge_devices(&probe->evidence));
+/* Returns whether the driver is to be asked. The default one is asked even without a sign of its
+ * hardware: it works in sandboxes that show none, and asking it is faster than looking. */
+static bool find_driver(gp_evidence *evidence) {
+    const gp_driver *driver = &evidence->detector->driver;
+    /* Whoever forces no-gpu may do so because the driver hangs. */
+    if (evidence->settings->force == GP_FORCE_NO_GPU || !driver->file_name ||
+        (evidence->id != GP_DEFAULT_BACKEND && !may_have_hardware(evidence)))
+        return false;
+    evidence->driver_files = gp_driver_find(evidence->context, evidence->settings, driver);
+    return true;
 }
 
-static void name_devices(const gp_evidence *evidence, gp_devices devices) {
+static void ask_driver(gp_probe *probe, gp_evidence *evidence) {
+    int64_t start = gp_clock_ms();
+    take_records(evidence,
+                 gp_driver_ask(evidence->context, evidence->settings, &evidence->detector->driver,
+                               &evidence->driver_files, gp_probe_serve_parent));
+    if (evidence->id != GP_DEFAULT_BACKEND)
+        return;
+    probe->time_left_ms -= gp_clock_ms() - start;
+    /* It may have loaded modules and made nodes, so what was seen before is out of date. */
+    evidence->survey->taken = false;
+    evidence->own = NULL;
+}
+
+void gp_probe_ask_drivers(gp_probe *probe) {
+    for (size_t i = 0; i < probe->count; i++)
+        if (find_driver(&probe->items[i]))
+            ask_driver(probe, &probe->items[i]);
+}
+
+static void merge_evidence(gp_probe *probe) {
+    gp_devices devices = gp_merge_devices(probe->items, probe->count);
+    for (size_t i = 0; i < probe->count; i++)
+        probe->items[i].devices = devices;
+}
+
+gp_report gp_probe_judge_drivers(gp_probe *probe) {
+    merge_evidence(probe);
+    return gp_judge(probe->items, probe->count);
+}
+
+static void name_devices(const gp_evidence *evidence) {
+    gp_devices devices = evidence->devices;
     gp_name_request *requests = gp_allocate(evidence->context, devices.count, sizeof *requests);
     size_t count = 0;
     for (size_t i = 0; i < devices.count; i++) {
@@ -42,42 +133,48 @@ static void name_devices(const gp_evidence *evidence, gp_devices devices) {
             requests[count++] =
                 (gp_name_request){device->vendor_id, device->device_id, &device->name};
     }
-    gp_read_pci_names(evidence, requests, count);
+    gp_read_pci_names(evidence->context, evidence->settings, requests, count);
 }
 
 static gp_report conclude(gp_probe *probe) {
-    gp_evidence *evidence = &probe->evidence;
-    /* Reading procfs' details talks to the GPU, with no deadline: not after the driver hung. */
-    if (!evidence->driver.devices.count && evidence->driver.finished &&
-        evidence->settings->force != GP_FORCE_NO_GPU)
-        gp_read_procfs_names(evidence);
-    gp_report seen = {.devices = gp_merge_devices(evidence)};
-    if (!gp_report_vendor_count(&seen, "nvidia")) {
-        if (!probe->smi_rows)
-            probe->smi_rows = gp_smi_ask(evidence, probe->deadline_ms - gp_clock_ms());
-        gp_read_smi_rows(evidence, probe->smi_rows);
-        seen.devices = gp_merge_devices(evidence);
+    for (size_t i = 0; i < probe->count; i++)
+        gather_once(&probe->items[i]);
+    merge_evidence(probe);
+    for (size_t i = 0; i < probe->count; i++) {
+        gp_evidence *evidence = &probe->items[i];
+        if (!evidence->detector->look_further || evidence->settings->force == GP_FORCE_NO_GPU)
+            continue;
+        evidence->detector->look_further(evidence, probe->time_left_ms);
+        merge_evidence(probe);
     }
-    name_devices(evidence, seen.devices);
-    return gp_judge(evidence, seen.devices);
+    name_devices(probe->items);
+    return gp_judge(probe->items, probe->count);
 }
 
-gp_report gp_probe_finish(gp_probe *probe) {
-    gp_evidence_gather(&probe->evidence); /* After the driver, which may load modules and nodes. */
-    return conclude(probe);
+gp_report gp_probe_finish(const gp_probe *probe) {
+    gp_context *context = probe->items->context;
+    gp_probe copy = {.time_left_ms = probe->time_left_ms};
+    gp_survey *survey = gp_allocate(context, 1, sizeof *survey);
+    *survey = *probe->items->survey;
+    for (size_t i = 0; i < probe->count; i++) {
+        GP_APPEND(context, &copy, probe->items[i]);
+        copy.items[i].survey = survey;
+    }
+    return conclude(&copy);
 }
 
-gp_report gp_probe_briefly(gp_context *context, const gp_settings *settings) {
-    gp_probe probe = gp_probe_driver(context, settings);
-    if (probe.evidence.driver.devices.count) {
-        gp_report report = gp_probe_judge_driver(&probe);
-        bool complete = report.status == GP_USABLE && !report.forced;
+gp_report gp_probe_briefly(gp_context *context, const gp_settings *settings, gp_backend_id id) {
+    gp_probe probe = gp_probe_new(context, settings, GP_ONLY_BACKEND(id));
+    gp_probe_ask_drivers(&probe);
+    if (probe.items->driver.devices.count && !probe.items->survey->taken) {
+        gp_report report = gp_probe_judge_drivers(&probe);
+        bool complete = report.verdicts[id].status == GP_USABLE && !report.verdicts[id].forced;
         for (size_t i = 0; i < report.devices.count; i++)
-            complete = complete && report.devices.items[i].capability != GP_UNKNOWN;
+            complete = complete && report.devices.items[i].architecture;
         if (complete)
             return report;
     }
-    return gp_probe_finish(&probe);
+    return conclude(&probe);
 }
 
 /* The loader may have chosen a file that the fingerprint's search does not know. */
@@ -85,42 +182,57 @@ static const char *stamp_of_library(gp_context *context, const char *records) {
     return gp_file_stamp(context, gp_or(gp_record_find(context, records, "path"), ""));
 }
 
-static bool recall_answers(gp_probe *probe, const gp_memo *memo) {
-    gp_evidence *evidence = &probe->evidence;
+static const char *name_in_memo(const gp_evidence *evidence) {
+    return evidence->id == GP_DEFAULT_BACKEND
+               ? "machine"
+               : gp_format(evidence->context, "machine-%s", evidence->backend->name);
+}
+
+static bool recall_answers(gp_evidence *evidence, const gp_memo *memo) {
     gp_context *context = evidence->context;
-    gp_evidence_gather(evidence);
-    const char *kept = gp_memo_recall(context, memo, "machine", gp_machine_fingerprint(evidence));
+    gather_once(evidence);
+    const char *kept =
+        gp_memo_recall(context, memo, name_in_memo(evidence), gp_machine_fingerprint(evidence));
     const char *records = gp_record_find(context, kept, "driver");
     if (!records ||
         !gp_equal(gp_record_find(context, kept, "library"), stamp_of_library(context, records)))
         return false;
-    evidence->driver = gp_driver_answer_read(context, records);
-    probe->smi_rows = gp_record_find(context, kept, "smi");
+    take_records(evidence, records);
+    evidence->slow_answer = gp_record_find(context, kept, "slow");
     return true;
 }
 
-gp_report gp_probe_machine(gp_context *context, const gp_settings *settings,
-                           const gp_memo *memo_or_null) {
-    gp_probe probe = begin_probe(context, settings);
-    bool remember = memo_or_null && settings->force != GP_FORCE_NO_GPU;
-    if (remember && recall_answers(&probe, memo_or_null))
-        return conclude(&probe);
-    ask_driver(&probe);
-    if (!remember)
-        return gp_probe_finish(&probe);
-
-    gp_evidence_gather(&probe.evidence);
-    const char *fingerprint = gp_machine_fingerprint(&probe.evidence);
-    gp_report report = conclude(&probe);
-    const gp_driver_answer *driver = &probe.evidence.driver;
-    bool flawless = report.status != GP_USABLE ||
-                    (!report.forced && driver->offered == (int64_t)gp_report_usable_count(&report));
+static void keep_answers(const gp_evidence *evidence, const gp_memo *memo, const char *fingerprint,
+                         const gp_report *report) {
+    gp_context *context = evidence->context;
+    const gp_verdict *verdict = &report->verdicts[evidence->id];
+    int64_t usable = (int64_t)gp_report_usable_count(report, evidence->id);
+    bool flawless =
+        verdict->status != GP_USABLE || (!verdict->forced && evidence->driver.offered == usable);
     gp_text kept = gp_text_new(context);
-    gp_record_write(&kept, "driver", probe.records);
-    gp_record_write(&kept, "library", stamp_of_library(context, probe.records));
-    gp_record_write(&kept, "smi", gp_or(probe.smi_rows, ""));
-    gp_memo_keep(context, memo_or_null, "machine", fingerprint,
-                 gp_status_is_lasting(report.status) && flawless && gp_boot_id(&probe.evidence),
+    gp_record_write(&kept, "driver", evidence->records);
+    gp_record_write(&kept, "library", stamp_of_library(context, evidence->records));
+    gp_record_write(&kept, "slow", gp_or(evidence->slow_answer, ""));
+    gp_memo_keep(context, memo, name_in_memo(evidence), fingerprint,
+                 gp_status_is_lasting(verdict->status) && flawless && gp_boot_id(evidence),
                  kept.data);
+}
+
+gp_report gp_probe_machine(gp_context *context, const gp_settings *settings, gp_backend_set asked,
+                           const gp_memo *memo_or_null) {
+    const char *fingerprints[GP_MAX_BACKENDS] = {0}; /* Of those with a new answer to keep. */
+    gp_probe probe = gp_probe_new(context, settings, asked);
+    for (size_t i = 0; i < probe.count; i++) {
+        gp_evidence *evidence = &probe.items[i];
+        if (!find_driver(evidence) || (memo_or_null && recall_answers(evidence, memo_or_null)))
+            continue;
+        ask_driver(&probe, evidence);
+        gather_once(evidence);
+        fingerprints[i] = memo_or_null ? gp_machine_fingerprint(evidence) : NULL;
+    }
+    gp_report report = conclude(&probe);
+    for (size_t i = 0; i < probe.count; i++)
+        if (fingerprints[i])
+            keep_answers(&probe.items[i], memo_or_null, fingerprints[i], &report);
     return report;
 }

@@ -2,25 +2,35 @@
 #ifndef GP_MACHINE_PROBE_H
 #define GP_MACHINE_PROBE_H
 
+#include "machine/evidence.h"
 #include "machine/memo.h"
-#include "machine/report.h"
 
-/* The whole report. With a memo, the driver is not started while its last answer holds. */
+/* The whole report, in which the back ends that are not asked about are not-probed. With a memo,
+ * a driver is not started while its last answer holds. */
 GP_INTERNAL gp_report gp_probe_machine(gp_context *context, const gp_settings *settings,
-                                       const gp_memo *memo_or_null);
-/* The same verdict and usable devices. When the driver offers one, nothing else is looked at. */
-GP_INTERNAL gp_report gp_probe_briefly(gp_context *context, const gp_settings *settings);
+                                       gp_backend_set asked, const gp_memo *memo_or_null);
+/* The same verdict and usable devices for one back end. When the default driver offers a device,
+ * nothing else is looked at. */
+GP_INTERNAL gp_report gp_probe_briefly(gp_context *context, const gp_settings *settings,
+                                       gp_backend_id id);
 
-/* The stages on their own, for a caller that may want the second one later. */
+/* The stages on their own, for a caller that may want the last one later. */
 typedef struct {
-    gp_evidence evidence;
-    int64_t deadline_ms;
-    const char *records, *smi_rows;
+    gp_evidence *items; /* Of each back end that is asked about. */
+    size_t count;
+    int64_t time_left_ms; /* For slow sources: what the default driver left of the timeout. */
 } gp_probe;
 
-GP_INTERNAL gp_probe gp_probe_driver(gp_context *context, const gp_settings *settings);
+/* Has looked at nothing yet. */
+GP_INTERNAL gp_probe gp_probe_new(gp_context *context, const gp_settings *settings,
+                                  gp_backend_set asked);
+GP_INTERNAL void gp_probe_ask_drivers(gp_probe *probe);
 /* Right about what is usable; for a failure, the status may not be the precise one. */
-GP_INTERNAL gp_report gp_probe_judge_driver(const gp_probe *probe);
-GP_INTERNAL gp_report gp_probe_finish(gp_probe *probe);
+GP_INTERNAL gp_report gp_probe_judge_drivers(gp_probe *probe);
+/* Leaves the probe as it was, so it can be tried again after a failure. */
+GP_INTERNAL gp_report gp_probe_finish(const gp_probe *probe);
+
+/* For main. If the command asks this process to talk to a driver, it does so and never returns. */
+GP_INTERNAL void gp_probe_serve_parent(gp_strings command);
 
 #endif

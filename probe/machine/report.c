@@ -16,23 +16,21 @@ bool gp_status_is_lasting(gp_status status) {
     return statuses[status].lasting;
 }
 
-const char *gp_source_name(gp_source source) {
-    static const char *const names[GP_SOURCE_COUNT] = {"driver", "pci",        "drm",
-                                                       "procfs", "nvidia-smi", "tegra"};
-    return names[source];
-}
-
 gp_device gp_device_new(void) {
     gp_device device = {.vendor = "other"};
-    device.cuda_index = device.vendor_id = device.device_id = device.drm_card = GP_UNKNOWN;
-    device.capability = device.multiprocessors = device.cuda_cores = GP_UNKNOWN;
+    for (size_t i = 0; i < GP_COUNT(device.uses); i++)
+        device.uses[i].index = GP_UNKNOWN;
+    device.vendor_id = device.device_id = device.drm_card = GP_UNKNOWN;
+    device.capability = device.multiprocessors = device.cores = GP_UNKNOWN;
     device.concurrent_threads = device.clock_mhz = device.memory_clock_mhz = GP_UNKNOWN;
     device.total_memory = device.free_memory = GP_UNKNOWN;
     return device;
 }
 
-bool gp_device_is_nvidia(const gp_device *device) {
-    return gp_equal(device->vendor, "nvidia");
+bool gp_device_is_for(const gp_device *device, gp_backend_id id) {
+    return device->uses[id].index != GP_UNKNOWN ||
+           (gp_equal(device->vendor, gp_backend_at(id)->vendor) &&
+            !gp_equal(device->kind, "display"));
 }
 
 const char *gp_device_label(gp_context *context, const gp_device *device) {
@@ -49,19 +47,23 @@ const char *gp_device_label(gp_context *context, const gp_device *device) {
     if (device->capability != GP_UNKNOWN)
         gp_text_format(&label, " (compute capability %s)",
                        gp_capability_text(context, device->capability));
+    else if (device->architecture)
+        gp_text_format(&label, " (%s)", device->architecture);
     return label.data;
 }
 
 gp_report gp_report_not_probed(const char *reason) {
-    gp_report report = {.status = GP_NOT_PROBED, .reason = reason};
-    report.driver_version = report.error_code = GP_UNKNOWN;
+    gp_report report = {.origin = NULL};
+    for (size_t i = 0; i < GP_COUNT(report.verdicts); i++)
+        report.verdicts[i] = (gp_verdict){GP_NOT_PROBED, reason, .driver_version = GP_UNKNOWN,
+                                          .error_code = GP_UNKNOWN};
     return report;
 }
 
-size_t gp_report_usable_count(const gp_report *report) {
+size_t gp_report_usable_count(const gp_report *report, gp_backend_id id) {
     size_t count = 0;
     for (size_t i = 0; i < report->devices.count; i++)
-        count += report->devices.items[i].usable;
+        count += report->devices.items[i].uses[id].usable;
     return count;
 }
 
@@ -74,12 +76,12 @@ size_t gp_report_vendor_count(const gp_report *report, const char *vendor) {
     return count;
 }
 
-bool gp_report_saw_nvidia(const gp_report *report) {
-    return report->status != GP_NO_GPU && report->status != GP_NOT_PROBED;
+bool gp_verdict_saw_hardware(const gp_verdict *verdict) {
+    return verdict->status != GP_NO_GPU && verdict->status != GP_NOT_PROBED;
 }
 
-const char *gp_report_explain(gp_context *context, const gp_report *report) {
-    return gp_format(context, "%s: %s%s%s", gp_status_name(report->status),
-                     gp_or(report->reason, "no reason was given"), report->fix ? ". Fix: " : "",
-                     gp_or(report->fix, ""));
+const char *gp_verdict_explain(gp_context *context, const gp_verdict *verdict) {
+    return gp_format(context, "%s: %s%s%s", gp_status_name(verdict->status),
+                     gp_or(verdict->reason, "no reason was given"), verdict->fix ? ". Fix: " : "",
+                     gp_or(verdict->fix, ""));
 }

@@ -1,9 +1,9 @@
 #ifndef GP_MACHINE_VERDICT_H
 #define GP_MACHINE_VERDICT_H
 
-#include "machine/report.h"
+#include "machine/evidence.h"
 
-/* The report that the evidence and its merged devices support. It reads nothing else. */
-GP_INTERNAL gp_report gp_judge(const gp_evidence *evidence, gp_devices devices);
+/* The report that the merged evidence of one or more back ends supports. It reads nothing else. */
+GP_INTERNAL gp_report gp_judge(const gp_evidence *evidence, size_t count);
 
 #endif

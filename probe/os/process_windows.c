@@ -177,7 +177,7 @@ gp_process_result gp_process_run(gp_context *context, const gp_process_request *
         return child.result;
     }
     const char *program =
-        request->own_main ? gp_library_file(context, NULL) : request->command.items[0];
+        request->own_main ? gp_shared_object_file(context, NULL) : request->command.items[0];
     if (!program || !gp_file_is_program(program)) {
         child.result.code = program && gp_exists(program) ? ENOEXEC : ENOENT;
         return child.result;

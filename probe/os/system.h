@@ -39,10 +39,11 @@ GP_INTERNAL bool gp_channel_write(gp_channel channel, const char *bytes, size_t 
 
 typedef void (*gp_function)(void);
 /* NULL and a message on failure. */
-GP_INTERNAL void *gp_library_open(gp_context *context, const char *path, const char **problem);
-GP_INTERNAL gp_function gp_library_function(void *library, const char *name);
+GP_INTERNAL void *gp_shared_object_open(gp_context *context, const char *path,
+                                        const char **problem);
+GP_INTERNAL gp_function gp_shared_object_function(void *library, const char *name);
 /* The file that the loader chose, or NULL. */
-GP_INTERNAL const char *gp_library_file(gp_context *context, void *library);
+GP_INTERNAL const char *gp_shared_object_file(gp_context *context, void *library);
 /* The file of the library or program that holds the function, or NULL. */
 GP_INTERNAL const char *gp_file_holding(gp_context *context, gp_function function);
 

@@ -74,7 +74,7 @@ bool gp_channel_write(gp_channel channel, const char *bytes, size_t length) {
     return true;
 }
 
-void *gp_library_open(gp_context *context, const char *path, const char **problem) {
+void *gp_shared_object_open(gp_context *context, const char *path, const char **problem) {
 #ifdef __APPLE__
     if (!strchr(path, '/')) { /* dyld would look in the current directory. */
         *problem = "macOS has no CUDA driver";
@@ -93,12 +93,12 @@ typedef union {
     gp_function function;
 } code_address;
 
-gp_function gp_library_function(void *library, const char *name) {
+gp_function gp_shared_object_function(void *library, const char *name) {
     code_address address = {.data = dlsym(library, name)};
     return address.function;
 }
 
-const char *gp_library_file(gp_context *context, void *library) {
+const char *gp_shared_object_file(gp_context *context, void *library) {
 #if defined(__linux__) || defined(__FreeBSD__)
     struct link_map *map = NULL;
     if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0)

@@ -121,7 +121,7 @@ bool gp_channel_write(gp_channel channel, const char *bytes, size_t length) {
 }
 
 /* What the library itself needs comes from its own folder or the system's, and from no other. */
-void *gp_library_open(gp_context *context, const char *path, const char **problem) {
+void *gp_shared_object_open(gp_context *context, const char *path, const char **problem) {
     wchar_t wide[GP_PATH_SIZE];
     DWORD mode = 0;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
@@ -135,11 +135,11 @@ void *gp_library_open(gp_context *context, const char *path, const char **proble
     return library;
 }
 
-gp_function gp_library_function(void *library, const char *name) {
+gp_function gp_shared_object_function(void *library, const char *name) {
     return (gp_function)GetProcAddress(library, name);
 }
 
-const char *gp_library_file(gp_context *context, void *library) {
+const char *gp_shared_object_file(gp_context *context, void *library) {
     wchar_t wide[GP_PATH_SIZE];
     return gp_narrow_path(context, wide, GetModuleFileNameW(library, wide, GP_PATH_SIZE));
 }
@@ -150,7 +150,7 @@ const char *gp_file_holding(gp_context *context, gp_function function) {
         GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     if (!GetModuleHandleExW(how, (const wchar_t *)(uintptr_t)function, &module))
         return NULL;
-    return gp_library_file(context, module);
+    return gp_shared_object_file(context, module);
 }
 
 #endif

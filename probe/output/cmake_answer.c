@@ -113,7 +113,8 @@ static const char *native_architectures(gp_context *context, const gp_target *ta
     for (size_t i = 0; i < report->devices.count; i++) {
         const gp_device *device = &report->devices.items[i];
         gp_arch gpu;
-        if (device->usable && gp_arch_of_gpu(GP_DEFAULT_BACKEND, device, &gpu))
+        if (device->uses[GP_DEFAULT_BACKEND].usable &&
+            gp_arch_of_gpu(GP_DEFAULT_BACKEND, device, &gpu))
             gp_archs_add(context, &gpus, gpu);
     }
     return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus) : "native";
@@ -130,11 +131,12 @@ void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report 
     }
     gp_answer_text(answer, "values_digest", gp_digest(context, answer->data + start));
     gp_answer_list(answer, "values", &keys);
-    gp_answer_text(answer, "verdict", gp_report_explain(context, report));
+    const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
+    gp_answer_text(answer, "verdict", gp_verdict_explain(context, verdict));
     gp_answer_flag(answer, "unusable",
-                   report->failed_to_look ||
-                       (report->status != GP_USABLE && report->status != GP_NOT_PROBED));
-    gp_answer_flag(answer, "advice", report->status == GP_USABLE && report->fix);
+                   verdict->failed_to_look ||
+                       (verdict->status != GP_USABLE && verdict->status != GP_NOT_PROBED));
+    gp_answer_flag(answer, "advice", verdict->status == GP_USABLE && verdict->fix);
     gp_answer_flag(answer, "native", gp_target_is_this_machine(target));
     gp_answer_text(answer, "native_architectures", native_architectures(context, target, report));
 }

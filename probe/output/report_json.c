@@ -1,7 +1,7 @@
 #include "output/report_output.h"
 
 #include "base/number.h"
-#include "machine/fields.h"
+#include "formats/fields.h"
 #include "output/escape.h"
 
 static void add_json_text(gp_text *out, const char *before, const char *text) {
@@ -19,47 +19,56 @@ static void add_json_number(gp_text *out, const char *before, int64_t number) {
         gp_text_format(out, "%s%" PRId64, before, number);
 }
 
-static void add_json_sources(gp_text *out, unsigned sources) {
-    const char *separator = "";
+static void add_json_sources(gp_text *out, gp_strings sources) {
     gp_text_char(out, '[');
-    for (unsigned source = 0; source < GP_SOURCE_COUNT; source++) {
-        if (sources & 1U << source) {
-            add_json_text(out, separator, gp_source_name((gp_source)source));
-            separator = ", ";
-        }
-    }
+    for (size_t i = 0; i < sources.count; i++)
+        add_json_text(out, i ? ", " : "", sources.items[i]);
     gp_text_char(out, ']');
 }
 
 static void add_json_device(gp_text *out, const gp_device *device) {
-    const gp_field *field;
-    for (size_t i = 0; (field = gp_field_at(i)); i++) {
-        gp_text_format(out, "%s\n      \"%s\": ", i ? "," : "", field->key);
-        if (field->type == GP_FIELD_FLAG)
-            gp_text_add(out, gp_field_number(field, device) ? "true" : "false");
-        else if (field->type == GP_FIELD_NUMBER)
-            add_json_number(out, "", gp_field_number(field, device));
-        else if (field->type == GP_FIELD_SOURCES)
+    for (size_t i = 0; gp_field_at(i).key; i++) {
+        gp_field field = gp_field_at(i);
+        gp_text_format(out, "%s\n      \"%s\": ", i ? "," : "", field.key);
+        if (field.type == GP_FIELD_FLAG)
+            gp_text_add(out, gp_field_number(&field, device) ? "true" : "false");
+        else if (field.type == GP_FIELD_NUMBER)
+            add_json_number(out, "", gp_field_number(&field, device));
+        else if (field.type == GP_FIELD_SOURCES)
             add_json_sources(out, device->sources);
         else
-            add_json_text(out, "", gp_field_text(out->context, field, device));
+            add_json_text(out, "", gp_field_text(out->context, &field, device));
+    }
+}
+
+static void add_json_backends(gp_text *out, const gp_report *report) {
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_verdict *verdict = &report->verdicts[id];
+        add_json_text(out, id ? ",\n    " : "\n    ", gp_backend_at(id)->name);
+        add_json_text(out, ": {\n      \"status\": ", gp_status_name(verdict->status));
+        add_json_text(out, ",\n      \"reason\": ", verdict->reason);
+        add_json_text(out, ",\n      \"fix\": ", verdict->fix);
+        gp_text_add(out, "\n    }");
     }
 }
 
 gp_text gp_report_as_json(gp_context *context, const gp_report *report) {
     gp_text out = gp_text_new(context);
-    int64_t version = report->driver_version;
+    const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
+    int64_t version = verdict->driver_version;
     add_json_number(&out, "{\n  \"schema\": ", GP_REPORT_SCHEMA);
-    add_json_text(&out, ",\n  \"status\": ", gp_status_name(report->status));
-    add_json_text(&out, ",\n  \"reason\": ", report->reason);
-    add_json_text(&out, ",\n  \"fix\": ", report->fix);
-    gp_text_format(&out, ",\n  \"forced\": %s", report->forced ? "true" : "false");
-    add_json_text(&out, ",\n  \"driver\": {\n    \"path\": ", report->driver_path);
+    add_json_text(&out, ",\n  \"status\": ", gp_status_name(verdict->status));
+    add_json_text(&out, ",\n  \"reason\": ", verdict->reason);
+    add_json_text(&out, ",\n  \"fix\": ", verdict->fix);
+    gp_text_format(&out, ",\n  \"forced\": %s", verdict->forced ? "true" : "false");
+    add_json_text(&out, ",\n  \"driver\": {\n    \"path\": ", verdict->driver_path);
     add_json_text(&out, ",\n    \"cuda_version\": ",
                   version == GP_UNKNOWN ? NULL : gp_version_text(context, version));
-    add_json_text(&out, ",\n    \"kernel_version\": ", report->kernel_version);
-    add_json_number(&out, ",\n    \"error_code\": ", report->error_code);
-    add_json_text(&out, ",\n    \"error_name\": ", report->error_name);
+    add_json_text(&out, ",\n    \"kernel_version\": ", verdict->kernel_version);
+    add_json_number(&out, ",\n    \"error_code\": ", verdict->error_code);
+    add_json_text(&out, ",\n    \"error_name\": ", verdict->error_name);
+    gp_text_add(&out, "\n  },\n  \"backends\": {");
+    add_json_backends(&out, report);
     gp_text_add(&out, "\n  },\n  \"devices\": [");
     for (size_t i = 0; i < report->devices.count; i++) {
         gp_text_add(&out, i ? ",\n    {" : "\n    {");

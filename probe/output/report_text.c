@@ -19,12 +19,13 @@ static void add_device_figures(gp_text *out, const gp_device *device) {
     gp_context *context = out->context;
     gp_text compute = gp_text_new(context), memory = gp_text_new(context);
     add_figure(&compute, device->multiprocessors, "multiprocessors");
-    if (device->cuda_cores == GP_UNKNOWN)
+    if (device->cores == GP_UNKNOWN && device->uses[GP_DEFAULT_BACKEND].index != GP_UNKNOWN)
         gp_text_join(&compute, ", ", "unknown CUDA cores");
-    add_figure(&compute, device->cuda_cores, "CUDA cores");
+    add_figure(&compute, device->cores, "CUDA cores");
     add_figure(&compute, device->concurrent_threads, "concurrent threads");
     add_figure(&compute, device->clock_mhz, "MHz");
-    add_report_line(out, "      ", compute.data);
+    if (compute.length)
+        add_report_line(out, "      ", compute.data);
 
     gp_text_add(&memory, device->total_memory == GP_UNKNOWN
                              ? "unknown"
@@ -36,36 +37,88 @@ static void add_device_figures(gp_text *out, const gp_device *device) {
     add_report_line(out, "      ", memory.data);
 }
 
-static void add_device_lines(gp_text *out, size_t index, const gp_device *device) {
-    gp_text line = gp_text_new(out->context);
-    gp_text_add(&line, gp_device_label(out->context, device));
-    if (device->pci_bus_id)
-        gp_text_format(&line, " at %s", device->pci_bus_id);
-    if (!device->usable && device->kernel_driver)
+/* What follows a GPU's name and address: the rest of that line, and the lines of its figures. */
+static const char *device_details(gp_context *context, const gp_report *report,
+                                  const gp_device *device) {
+    gp_text line = gp_text_new(context), details = gp_text_new(context);
+    bool usable = false, expected = false;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        usable = usable || device->uses[id].usable;
+        expected = expected || (gp_device_is_for(device, id) &&
+                                !gp_equal(report->verdicts[id].reason, GP_NOT_ASKED));
+    }
+    if (!usable && device->kernel_driver)
         gp_text_format(&line, ", bound to %s", device->kernel_driver);
-    if (!device->usable && gp_device_is_nvidia(device))
+    if (!usable && expected)
         gp_text_add(&line, ", not usable");
     if (device->compute_mode && !gp_equal(device->compute_mode, "default"))
         gp_text_format(&line, ", in compute mode %s", device->compute_mode);
-    add_report_line(out, gp_format(out->context, "  %2zu: ", index), line.data);
-    if (device->cuda_index != GP_UNKNOWN)
-        add_device_figures(out, device);
+    add_report_line(&details, "", line.data);
+    if (gp_strings_have(&device->sources, "driver"))
+        add_device_figures(&details, device);
+    return details.data;
+}
+
+/* Adds the GPU and those after it that differ only in their address. Returns how many they are. */
+static size_t add_group_of_devices(gp_text *out, const gp_report *report, size_t first) {
+    gp_context *context = out->context;
+    const gp_device *devices = report->devices.items + first;
+    const char *label = gp_device_label(context, devices);
+    const char *details = device_details(context, report, devices);
+    gp_strings addresses = {0};
+    size_t count = 0;
+    do
+        gp_strings_add_new(context, &addresses, devices[count++].pci_bus_id);
+    while (first + count < report->devices.count &&
+           gp_equal(label, gp_device_label(context, &devices[count])) &&
+           gp_equal(details, device_details(context, report, &devices[count])));
+    if (count == 1)
+        gp_text_format(out, "  %2zu: ", first);
+    else
+        gp_text_format(out, "  %2zu-%zu: %zu x ", first, first + count - 1, count);
+    gp_escape_terminal(out, label);
+    for (size_t i = 0; i < addresses.count; i++) {
+        gp_text_add(out, i ? ", " : " at ");
+        gp_escape_terminal(out, addresses.items[i]);
+    }
+    gp_text_add(out, details);
+    return count;
+}
+
+/* The lines of a back end other than the default start with its name. */
+static void add_verdict_line(gp_text *out, const char *prefix, const gp_verdict *verdict) {
+    add_report_line(out, gp_format(out->context, "%s%s: ", prefix, gp_status_name(verdict->status)),
+                    gp_or(verdict->reason, ""));
+}
+
+static void add_driver_and_fix(gp_text *out, const char *prefix, const gp_verdict *verdict) {
+    gp_context *context = out->context;
+    gp_text driver = gp_text_new(context);
+    gp_text_add(&driver, gp_or(verdict->driver_path, ""));
+    if (verdict->driver_version != GP_UNKNOWN)
+        gp_text_format(&driver, ", for CUDA %s", gp_version_text(context, verdict->driver_version));
+    if (verdict->kernel_version)
+        gp_text_join(&driver, ", ",
+                     gp_format(context, "kernel module %s", verdict->kernel_version));
+    if (driver.length)
+        add_report_line(out, gp_format(context, "%sdriver: ", prefix), driver.data);
+    if (verdict->fix)
+        add_report_line(out, gp_format(context, "%sfix: ", prefix), verdict->fix);
 }
 
 gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
-    gp_text out = gp_text_new(context), driver = gp_text_new(context);
-    add_report_line(&out, gp_format(context, "%s: ", gp_status_name(report->status)),
-                    gp_or(report->reason, ""));
-    for (size_t i = 0; i < report->devices.count; i++)
-        add_device_lines(&out, i, &report->devices.items[i]);
-    gp_text_add(&driver, gp_or(report->driver_path, ""));
-    if (report->driver_version != GP_UNKNOWN)
-        gp_text_format(&driver, ", for CUDA %s", gp_version_text(context, report->driver_version));
-    if (report->kernel_version)
-        gp_text_join(&driver, ", ", gp_format(context, "kernel module %s", report->kernel_version));
-    if (driver.length)
-        add_report_line(&out, "driver: ", driver.data);
-    if (report->fix)
-        add_report_line(&out, "fix: ", report->fix);
+    gp_text out = gp_text_new(context);
+    add_verdict_line(&out, "", &report->verdicts[GP_DEFAULT_BACKEND]);
+    for (size_t i = 0; i < report->devices.count;)
+        i += add_group_of_devices(&out, report, i);
+    add_driver_and_fix(&out, "", &report->verdicts[GP_DEFAULT_BACKEND]);
+    for (gp_backend_id id = GP_DEFAULT_BACKEND + 1; id < gp_backend_count(); id++) {
+        const gp_verdict *verdict = &report->verdicts[id];
+        const char *prefix = gp_format(context, "%s ", gp_backend_at(id)->name);
+        if (!gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look && !verdict->fix)
+            continue;
+        add_verdict_line(&out, prefix, verdict);
+        add_driver_and_fix(&out, prefix, verdict);
+    }
     return out;
 }

@@ -2,6 +2,9 @@
 
 #include "base/number.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 void gp_values_add(gp_context *context, gp_values *values, const char *key, const char *text) {
     GP_APPEND(context, values, ((gp_value){key, gp_or(text, ""), false}));
 }
@@ -32,7 +35,7 @@ static int64_t extreme_of(const gp_report *report, int64_t (*figure)(const gp_de
     int64_t extreme = GP_UNKNOWN;
     for (size_t i = 0; i < report->devices.count; i++) {
         int64_t value = figure(&report->devices.items[i]);
-        if (report->devices.items[i].usable && value != GP_UNKNOWN &&
+        if (report->devices.items[i].uses[GP_DEFAULT_BACKEND].usable && value != GP_UNKNOWN &&
             (extreme == GP_UNKNOWN || (value > extreme) == largest))
             extreme = value;
     }
@@ -63,17 +66,61 @@ void gp_values_add_device(gp_context *context, gp_values *values, const char *pr
         {"cc", NULL, device->capability},
         {"memory_mib", NULL, memory_mib_of(device)},
         {"multiprocessors", NULL, device->multiprocessors},
-        {"cuda_cores", NULL, device->cuda_cores},
+        {"cuda_cores", NULL, device->cores},
+        {"architecture", gp_or(device->architecture, ""), 0},
     };
     add_value_rows(context, values, prefix, rows, GP_COUNT(rows));
 }
 
-gp_values gp_values_of_report(gp_context *context, const gp_report *report) {
+/* Of two names, the longer is the later: gfx942 comes before gfx1100. */
+static int compare_architectures(const void *first, const void *second) {
+    const char *one = *(const char *const *)first, *other = *(const char *const *)second;
+    size_t length = strcspn(one, "-"), other_length = strcspn(other, "-");
+    return length == other_length ? strcmp(one, other) : length < other_length ? -1 : 1;
+}
+
+static const char *usable_architectures(gp_context *context, const gp_report *report,
+                                        gp_backend_id id) {
+    gp_strings names = {0};
+    gp_text list = gp_text_new(context);
+    for (size_t i = 0; i < report->devices.count; i++)
+        if (report->devices.items[i].uses[id].usable)
+            gp_strings_add_new(context, &names, report->devices.items[i].architecture);
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_architectures);
+    for (size_t i = 0; i < names.count; i++)
+        gp_text_join(&list, ";", names.items[i]);
+    return list.data;
+}
+
+static void add_backend_values(gp_context *context, gp_values *values, const gp_report *report,
+                               gp_backend_id id) {
     const value_row rows[] = {
-        {"status", gp_status_name(report->status), 0},
-        {"reason", gp_or(report->reason, ""), 0},
-        {"usable", NULL, report->status == GP_USABLE},
-        {"usable_count", NULL, (int64_t)gp_report_usable_count(report)},
+        {"status", gp_status_name(report->verdicts[id].status), 0},
+        {"usable", NULL, report->verdicts[id].status == GP_USABLE},
+        {"usable_count", NULL, (int64_t)gp_report_usable_count(report, id)},
+        {"architectures", usable_architectures(context, report, id), 0},
+    };
+    add_value_rows(context, values, gp_format(context, "%s_", gp_backend_at(id)->name), rows,
+                   GP_COUNT(rows));
+}
+
+gp_backend_id gp_backend_of_key(const char *key) {
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const char *rest = key;
+        if (gp_skip(&rest, gp_backend_at(id)->name) && *rest == '_')
+            return id;
+    }
+    return GP_DEFAULT_BACKEND;
+}
+
+gp_values gp_values_of_report(gp_context *context, const gp_report *report) {
+    const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
+    const value_row rows[] = {
+        {"status", gp_status_name(verdict->status), 0},
+        {"reason", gp_or(verdict->reason, ""), 0},
+        {"usable", NULL, verdict->status == GP_USABLE},
+        {"usable_count", NULL, (int64_t)gp_report_usable_count(report, GP_DEFAULT_BACKEND)},
         {"device_count", NULL, (int64_t)report->devices.count},
         {"nvidia_count", NULL, (int64_t)gp_report_vendor_count(report, "nvidia")},
         {"amd_count", NULL, (int64_t)gp_report_vendor_count(report, "amd")},
@@ -81,10 +128,12 @@ gp_values gp_values_of_report(gp_context *context, const gp_report *report) {
         {"min_cc", NULL, extreme_of(report, capability_of, false)},
         {"max_cc", NULL, extreme_of(report, capability_of, true)},
         {"min_memory_mib", NULL, extreme_of(report, memory_mib_of, false)},
-        {"driver_cuda_version", NULL, report->driver_version},
+        {"driver_cuda_version", NULL, verdict->driver_version},
     };
     gp_values values = {0};
     add_value_rows(context, &values, "", rows, GP_COUNT(rows));
+    for (gp_backend_id id = GP_DEFAULT_BACKEND + 1; id < gp_backend_count(); id++)
+        add_backend_values(context, &values, report, id);
     for (size_t i = 0; i < report->devices.count; i++)
         gp_values_add_device(context, &values, gp_format(context, "device%zu_", i),
                              &report->devices.items[i]);

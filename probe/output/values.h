@@ -23,6 +23,8 @@ GP_INTERNAL const gp_value *gp_values_find(const gp_values *values, const char *
 
 /* The machine's values, then each device's. */
 GP_INTERNAL gp_values gp_values_of_report(gp_context *context, const gp_report *report);
+/* The back end that has to be asked for a value. */
+GP_INTERNAL gp_backend_id gp_backend_of_key(const char *key);
 /* Each key starts with the prefix. */
 GP_INTERNAL void gp_values_add_device(gp_context *context, gp_values *values, const char *prefix,
                                       const gp_device *device);

@@ -61,7 +61,7 @@ static void apply_component_setting(gp_context *context, gp_component *component
     } else if (gp_equal(key, "mode")) {
         component->mode = parse_mode(context, value);
     } else if (gp_equal(key, "min-toolkit")) {
-        component->min_toolkit = gp_cuda_version_parse(context, key, value);
+        component->min_toolkit = gp_version_parse(context, key, value);
     } else if (gp_equal(key, "architectures")) {
         add_archs(context, &component->architectures, value);
     } else if (gp_equal(key, "prefer")) {

@@ -26,8 +26,7 @@ typedef struct {
 } gp_component;
 
 static inline gp_backend_id gp_component_backend(const gp_component *component) {
-    (void)component;
-    return GP_DEFAULT_BACKEND;
+    return component->needs.backend;
 }
 
 /* Reads "name,mode=on,min-cc=8.0,libraries=one two,driver-only". */

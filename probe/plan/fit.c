@@ -10,7 +10,7 @@ bool gp_component_fits_device(const gp_component *component, const gp_report *ma
     if (!component->architectures.count)
         return true;
     if (!gp_arch_of_gpu(gp_component_backend(component), device, &gpu))
-        return machine->forced;
+        return machine->verdicts[gp_component_backend(component)].forced;
     return gp_archs_run_on(&component->architectures, &gpu);
 }
 
@@ -19,8 +19,8 @@ static const char *vendor_misfit(gp_context *context, const gp_component *compon
     size_t count = gp_report_vendor_count(machine, component->vendor);
     if ((int64_t)count >= wanted)
         return NULL;
-    if (machine->status == GP_NOT_PROBED)
-        return gp_report_explain(context, machine);
+    if (machine->verdicts[GP_DEFAULT_BACKEND].status == GP_NOT_PROBED)
+        return gp_verdict_explain(context, &machine->verdicts[GP_DEFAULT_BACKEND]);
     return gp_format(context, "needs %" PRId64 " GPU%s from the vendor %s, and found %zu", wanted,
                      wanted == 1 ? "" : "s", component->vendor, count);
 }

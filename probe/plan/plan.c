@@ -17,6 +17,10 @@ typedef struct {
     gp_strings notes; /* Why a machine or a GPU is left out, or served poorly. */
 } planning;
 
+static const gp_verdict *verdict_on(const planning *work, const gp_report *machine) {
+    return &machine->verdicts[gp_component_backend(work->component)];
+}
+
 gp_plan gp_plan_refusal(const gp_component *component, const char *reason) {
     gp_plan plan = {.reason = reason};
     plan.outcome = component->mode == GP_MODE_ON ? GP_PLAN_IMPOSSIBLE : GP_PLAN_OFF;
@@ -86,7 +90,7 @@ static bool serve_gpu(planning *work, const gp_report *machine, const gp_device 
 static bool knows_an_architecture(const planning *work, const gp_report *machine) {
     gp_arch unused;
     for (size_t i = 0; i < machine->devices.count; i++)
-        if (machine->devices.items[i].usable &&
+        if (machine->devices.items[i].uses[gp_component_backend(work->component)].usable &&
             work->code->arch_of_gpu(&machine->devices.items[i], &unused))
             return true;
     return false;
@@ -103,7 +107,7 @@ static void serve_machine(planning *work, const gp_report *machine) {
     const gp_component *component = work->component;
     gp_archs archs = {0};
     int64_t served = 0;
-    if (machine->forced && !knows_an_architecture(work, machine)) {
+    if (verdict_on(work, machine)->forced && !knows_an_architecture(work, machine)) {
         serve_portably(work);
         add_note(work, machine, "usable was forced and no GPU is known, so the build is portable");
         return;
@@ -135,7 +139,8 @@ static void serve_regardless(planning *work, bool usable_only) {
     for (size_t m = 0; m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
-            if ((usable_only && !device->usable) || (min_cc && device->capability < min_cc))
+            if ((usable_only && !device->uses[gp_component_backend(work->component)].usable) ||
+                (min_cc && device->capability < min_cc))
                 continue;
             gp_service service = work->code->serve(&work->choice, NULL, device);
             if (service.served)
@@ -256,15 +261,15 @@ static bool some_machine_fits(planning *work) {
     for (size_t i = 0; i < machines->count; i++) {
         const gp_report *machine = &machines->items[i];
         const char *shortfall = gp_component_misfit(work->context, work->component, machine);
-        if (shortfall && !gp_report_saw_nvidia(machine) && !machine->forced &&
-            work->target->kind == GP_FOR_NATIVE && !gp_target_has_list(work->target) &&
-            work->component->kind != GP_USES_GPU)
+        if (shortfall && !gp_verdict_saw_hardware(verdict_on(work, machine)) &&
+            !verdict_on(work, machine)->forced && work->target->kind == GP_FOR_NATIVE &&
+            !gp_target_has_list(work->target) && work->component->kind != GP_USES_GPU)
             shortfall = with_advice_on_targets(work, shortfall);
         if (shortfall)
             add_note(work, machine, shortfall);
         fits = fits || !shortfall;
-        work->plan.warn =
-            work->plan.warn || gp_report_saw_nvidia(machine) || machine->failed_to_look;
+        work->plan.warn = work->plan.warn || gp_verdict_saw_hardware(verdict_on(work, machine)) ||
+                          verdict_on(work, machine)->failed_to_look;
     }
     return fits;
 }
@@ -306,12 +311,12 @@ gp_plan gp_plan_component(gp_context *context, const gp_component *component,
 
     bool by_machines = target->machines.count > 0;
     if (target->kind == GP_FOR_NATIVE_OR_PORTABLE &&
-        target->machines.items[0].status != GP_USABLE) {
+        verdict_on(&work, target->machines.items)->status != GP_USABLE) {
         by_machines = false;
-        work.plan.warn = gp_report_saw_nvidia(&target->machines.items[0]);
+        work.plan.warn = gp_verdict_saw_hardware(verdict_on(&work, target->machines.items));
         add_note(&work, NULL,
                  gp_format(context, "portable, since this machine is %s",
-                           gp_status_name(target->machines.items[0].status)));
+                           gp_status_name(verdict_on(&work, target->machines.items)->status)));
     }
     bool fits = !by_machines || some_machine_fits(&work);
     if (!fits && gp_target_has_list(target)) { /* Of a union, the list remains. */

@@ -51,8 +51,23 @@ static void gather_devices(gp_context *context, const gp_reports *machines, bool
                            gp_devices *all) {
     for (size_t m = 0; m < machines->count; m++)
         for (size_t d = 0; d < machines->items[m].devices.count; d++)
-            if (machines->items[m].devices.items[d].usable == usable)
+            if (machines->items[m].devices.items[d].uses[GP_DEFAULT_BACKEND].usable == usable)
                 GP_APPEND(context, all, machines->items[m].devices.items[d]);
+}
+
+/* That of the usable machine with the oldest driver, if any is usable. */
+static gp_verdict common_verdict(const gp_reports *machines, gp_backend_id id) {
+    gp_verdict common = machines->items[0].verdicts[id];
+    for (size_t i = 0; i < machines->count; i++) {
+        const gp_verdict *verdict = &machines->items[i].verdicts[id];
+        bool older = verdict->driver_version != GP_UNKNOWN &&
+                     (common.driver_version == GP_UNKNOWN ||
+                      verdict->driver_version < common.driver_version);
+        if (verdict->status == GP_USABLE && (common.status != GP_USABLE || older))
+            common = *verdict;
+    }
+    common.fix = NULL;
+    return common;
 }
 
 gp_report gp_target_summary(gp_context *context, const gp_target *target) {
@@ -63,20 +78,16 @@ gp_report gp_target_summary(gp_context *context, const gp_target *target) {
     gp_report summary = machines->items[0];
     if (machines->count == 1)
         return summary;
-    for (size_t i = 0; i < machines->count; i++) {
-        const gp_report *machine = &machines->items[i];
-        bool older = machine->driver_version != GP_UNKNOWN &&
-                     (summary.driver_version == GP_UNKNOWN ||
-                      machine->driver_version < summary.driver_version);
-        if (machine->status == GP_USABLE && (summary.status != GP_USABLE || older))
-            summary = *machine;
-    }
     summary.devices = (gp_devices){0};
     gather_devices(context, machines, true, &summary.devices);
     gather_devices(context, machines, false, &summary.devices);
-    if (summary.status == GP_USABLE)
-        summary.reason = gp_format(context, "%zu saved reports have %zu usable GPUs",
-                                   machines->count, gp_report_usable_count(&summary));
-    summary.origin = summary.fix = NULL;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        summary.verdicts[id] = common_verdict(machines, id);
+        if (summary.verdicts[id].status == GP_USABLE)
+            summary.verdicts[id].reason =
+                gp_format(context, "%zu saved reports have %zu usable GPUs", machines->count,
+                          gp_report_usable_count(&summary, id));
+    }
+    summary.origin = NULL;
     return summary;
 }

@@ -8,12 +8,14 @@
  *   cannot join a pool that others use, and for one that picks its GPUs itself. */
 #include "schedule/schedule.h"
 
+#include "schedule/visible.h"
+
 enum { PERCENT_STEP = 5, STEPS = 100 / PERCENT_STEP };
 
 typedef struct {
     gp_context *context;
     const gp_test_run *run;
-    int64_t *load;          /* For each GPU, the steps that were handed out so far. */
+    int64_t *load[GP_MAX_BACKENDS]; /* For each GPU, the steps that were handed out so far. */
     int64_t steps_per_lock; /* As many as all shares allow, since each lock costs CTest time. */
 } booker;
 
@@ -26,12 +28,12 @@ static int64_t steps_in(int64_t percent) {
 }
 
 static bool can_use_gpu(const gp_test_run *run, const gp_gpu_test *test, size_t index) {
-    return run->gpus.items[index].type && gp_gpu_set_has(test->fitting, index);
+    return run->gpus[test->backend].items[index].type && gp_gpu_set_has(test->fitting, index);
 }
 
 static bool has_enough_gpus(const gp_test_run *run, const gp_gpu_test *test) {
     int64_t count = 0;
-    for (size_t i = 0; i < run->gpus.count; i++)
+    for (size_t i = 0; i < run->gpus[test->backend].count; i++)
         count += can_use_gpu(run, test, i);
     return count >= test->gpus;
 }
@@ -44,7 +46,7 @@ static bool can_join_users_pool(const gp_test_run *run, const gp_gpu_test *test)
     if (!run->users_gpus || !test->launched || test->own_list)
         return false;
     int64_t fitting = 0;
-    for (size_t i = 0; i < run->gpus.count; i++)
+    for (size_t i = 0; i < run->gpus[test->backend].count; i++)
         fitting += gp_gpu_set_has(run->users_gpus, i) && can_use_gpu(run, test, i);
     return fitting == gp_gpu_set_count(run->users_gpus) && fitting >= test->gpus;
 }
@@ -63,17 +65,18 @@ static void add_group(gp_text *groups, const gp_gpu_test *test, const char *type
 
 static const char *pool_setting(const booker *work, const gp_gpu_test *test, const char *type) {
     gp_text setting = gp_text_new(work->context);
-    gp_text_format(&setting, GP_POOL_VARIABLE "=%s", type);
-    for (size_t i = 0; i < work->run->gpus.count; i++)
-        gp_text_join(&setting, ",", name_for_test(test, &work->run->gpus.items[i]));
+    gp_text_format(&setting, GP_POOL_VARIABLE "=%s",
+                   gp_pool_head(work->context, type, test->backend));
+    for (size_t i = 0; i < work->run->gpus[test->backend].count; i++)
+        gp_text_join(&setting, ",", name_for_test(test, &work->run->gpus[test->backend].items[i]));
     return setting.data;
 }
 
 static gp_booking join_users_pool(const booker *work, const gp_gpu_test *test) {
     const gp_test_run *run = work->run;
     int64_t percent = test->percent;
-    for (size_t i = 0; i < run->gpus.count; i++)
-        if (gp_gpu_set_has(run->users_gpus, i) && run->gpus.items[i].exclusive)
+    for (size_t i = 0; i < run->gpus[test->backend].count; i++)
+        if (gp_gpu_set_has(run->users_gpus, i) && run->gpus[test->backend].items[i].exclusive)
             percent = 100;
     gp_text groups = gp_text_new(work->context);
     for (int64_t i = 0; i < test->gpus; i++)
@@ -83,24 +86,26 @@ static gp_booking join_users_pool(const booker *work, const gp_gpu_test *test) {
 }
 
 static size_t least_loaded_gpu(const booker *work, const gp_gpu_test *test, const bool *taken) {
-    size_t count = work->run->gpus.count, best = count;
+    size_t count = work->run->gpus[test->backend].count, best = count;
     for (size_t i = 0; i < count; i++)
         if (!taken[i] && can_use_gpu(work->run, test, i) &&
-            (best == count || work->load[i] < work->load[best]))
+            (best == count || work->load[test->backend][i] < work->load[test->backend][best]))
             best = i;
     return best;
 }
 
 /* Hands out the next steps of a GPU, going round, and names their locks. */
-static void take_share(booker *work, size_t gpu, int64_t percent, gp_text *locks) {
-    int64_t steps = steps_in(percent), first = work->load[gpu] % STEPS;
+static void take_share(booker *work, const gp_gpu_test *test, size_t gpu, int64_t percent,
+                       gp_text *locks) {
+    int64_t steps = steps_in(percent), first = work->load[test->backend][gpu] % STEPS;
     if (first + steps > STEPS) { /* Shares that line up leave the most room for each other. */
-        work->load[gpu] += STEPS - first;
+        work->load[test->backend][gpu] += STEPS - first;
         first = 0;
     }
-    work->load[gpu] += steps;
+    work->load[test->backend][gpu] += steps;
     for (int64_t step = first; step < first + steps; step += work->steps_per_lock)
-        gp_text_format(locks, "%sgpuprobe_gpu%zu_%" PRId64, locks->length ? ";" : "", gpu, step);
+        gp_text_format(locks, "%sgpuprobe_%s%zu_%" PRId64, locks->length ? ";" : "",
+                       gp_backend_at(test->backend)->name, gpu, step);
 }
 
 /* Spreads the tests over the GPUs. In the pool, that settles only the types that a test asks for.
@@ -109,12 +114,12 @@ static gp_booking place_test(booker *work, const gp_gpu_test *test, bool pooled)
     gp_context *context = work->context;
     gp_text names = gp_text_new(context), locks = gp_text_new(context);
     gp_text groups = gp_text_new(context);
-    bool *taken = gp_allocate(context, work->run->gpus.count, sizeof *taken);
+    bool *taken = gp_allocate(context, work->run->gpus[test->backend].count, sizeof *taken);
     for (int64_t i = 0; i < test->gpus; i++) {
         size_t index = least_loaded_gpu(work, test, taken);
-        const gp_test_gpu *gpu = &work->run->gpus.items[index];
+        const gp_test_gpu *gpu = &work->run->gpus[test->backend].items[index];
         taken[index] = true;
-        take_share(work, index, percent_of_gpu(test, gpu), &locks);
+        take_share(work, test, index, percent_of_gpu(test, gpu), &locks);
         add_group(&groups, test, gpu->type, percent_of_gpu(test, gpu), GP_OWN_SLOTS);
         gp_text_join(&names, ",", name_for_test(test, gpu));
     }
@@ -122,25 +127,32 @@ static gp_booking place_test(booker *work, const gp_gpu_test *test, bool pooled)
         return (gp_booking){.resource_groups = groups.data,
                             .environment =
                                 test->own_order ? pool_setting(work, test, GP_OWN_RESOURCE) : NULL};
-    return (gp_booking){.resource_lock = locks.data,
-                        .environment = gp_format(context, "CUDA_VISIBLE_DEVICES=%s", names.data)};
+    return (gp_booking){
+        .resource_lock = locks.data,
+        .environment = gp_format(context, "%s=%s", gp_list_variable(test->backend), names.data)};
 }
 
-static const char *own_resource_file(gp_context *context, const gp_test_run *run) {
+static void add_resource_types(gp_text *all, const gp_test_gpus *gpus) {
+    gp_context *context = all->context;
     gp_strings types = {0};
-    for (size_t i = 0; i < run->gpus.count; i++)
-        gp_strings_add_new(context, &types, run->gpus.items[i].type);
-    gp_text all = gp_text_new(context);
+    for (size_t i = 0; i < gpus->count; i++)
+        gp_strings_add_new(context, &types, gpus->items[i].type);
     for (size_t type = 0; type < types.count; type++) {
         gp_text members = gp_text_new(context);
-        for (size_t i = 0; i < run->gpus.count; i++)
-            if (gp_equal(run->gpus.items[i].type, types.items[type]))
+        for (size_t i = 0; i < gpus->count; i++)
+            if (gp_equal(gpus->items[i].type, types.items[type]))
                 gp_text_join(
                     &members, ", ",
                     gp_format(context, "{\"id\": \"%zu\", \"slots\": %d}", i, GP_OWN_SLOTS));
-        gp_text_join(&all, ", ",
+        gp_text_join(all, ", ",
                      gp_format(context, "\"%s\": [%s]", types.items[type], members.data));
     }
+}
+
+static const char *own_resource_file(gp_context *context, const gp_test_run *run) {
+    gp_text all = gp_text_new(context);
+    for (size_t i = 0; i < GP_COUNT(run->gpus); i++)
+        add_resource_types(&all, &run->gpus[i]);
     return gp_format(context, "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{%s}]}\n",
                      all.data);
 }
@@ -150,7 +162,9 @@ static int64_t greatest_common_divisor(int64_t first, int64_t second) {
 }
 
 gp_schedule gp_book(gp_context *context, const gp_test_run *run) {
-    booker work = {context, run, gp_allocate(context, run->gpus.count, sizeof(int64_t)), STEPS};
+    booker work = {context, run, .steps_per_lock = STEPS};
+    for (size_t i = 0; i < GP_COUNT(work.load); i++)
+        work.load[i] = gp_allocate(context, run->gpus[i].count, sizeof(int64_t));
     bool own_pool = !run->own_file_barred, users_pool = false;
     for (size_t i = 0; i < run->tests.count; i++) {
         const gp_gpu_test *test = &run->tests.items[i];

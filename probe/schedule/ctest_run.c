@@ -69,7 +69,7 @@ static void read_users_gpu(gp_json *json, gp_users_gpus *gpus) {
             gp_json_skip(json);
     }
     if (index == GP_UNKNOWN)
-        gp_json_fail(json, "a CUDA index");
+        gp_json_fail(json, "the index of a GPU");
     bool alike = slots > 0 && slots <= INT32_MAX && (!gpus->ids.count || gpus->slots == slots);
     gpus->slots = alike ? slots : 0;
     gp_strings_add(json->context, &gpus->ids, gp_format(json->context, "%" PRId64, index));

@@ -32,7 +32,7 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
         else if (gp_equal(key, "runs"))
             built = gp_archs_parse(context, value);
         else if (gp_equal(key, "toolkit-version"))
-            test.toolkit_version = gp_cuda_version_parse(context, key, value);
+            test.toolkit_version = gp_version_parse(context, key, value);
         else if (gp_equal(key, "cmake-setting"))
             gp_strings_add(context, &test.cmake_settings, value);
         else if (!gp_needs_raise(context, &own, key, value))
@@ -40,21 +40,33 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
     }
     test.component.architectures = built;
     gp_needs_merge(&test.component.needs, &own);
+    gp_needs_check(context, &test.component.needs);
     return test;
 }
 
-const char *gp_resource_type(gp_context *context, const gp_device *device) {
-    return gp_format(context, GP_OWN_RESOURCE "cc%" PRId64 "_%" PRId64 "%s",
-                     device->capability < 0 ? 0 : device->capability,
+const char *gp_resource_type(gp_context *context, const gp_device *device, gp_backend_id backend) {
+    const char *chip = device->capability != GP_UNKNOWN && backend == GP_DEFAULT_BACKEND
+                           ? gp_format(context, "cc%" PRId64, device->capability)
+                           : gp_format(context, "%s_%s", gp_backend_at(backend)->name,
+                                       gp_digest(context, gp_or(device->architecture, "")));
+    return gp_format(context, GP_OWN_RESOURCE "%s_%" PRId64 "%s", chip,
                      device->total_memory < 0 ? 0 : device->total_memory,
                      gp_equal(device->compute_mode, GP_EXCLUSIVE_PROCESS) ? "_exclusive" : "");
 }
 
-/* The test with only the code that this driver can load: PTX needs one as new as its toolkit. */
+const char *gp_pool_head(gp_context *context, const char *type, gp_backend_id backend) {
+    return backend == GP_DEFAULT_BACKEND
+               ? type
+               : gp_format(context, "%s@%s", type, gp_backend_at(backend)->name);
+}
+
+/* The test with only the code that this driver can load: intermediate code needs one as new as its
+ * toolkit. */
 static gp_component with_loadable_code(gp_context *context, const gp_test_needs *needs,
                                        const gp_report *report) {
     gp_component test = needs->component;
-    if (report->driver_version == GP_UNKNOWN || report->driver_version >= needs->toolkit_version)
+    int64_t driver = report->verdicts[test.needs.backend].driver_version;
+    if (driver == GP_UNKNOWN || driver >= needs->toolkit_version)
         return test;
     test.architectures = (gp_archs){0};
     gp_archs_merge(context, &test.architectures, &needs->component.architectures);
@@ -68,14 +80,15 @@ static const char *fitting_gpus(gp_context *context, const gp_component *test,
     gp_text set = gp_text_new(context);
     for (size_t i = 0; i < report->devices.count && test->kind != GP_USES_VENDOR; i++) {
         const gp_device *device = &report->devices.items[i];
-        if (device->cuda_index == GP_UNKNOWN || !gp_component_fits_device(test, report, device))
+        int64_t index = device->uses[test->needs.backend].index;
+        if (index == GP_UNKNOWN || !gp_component_fits_device(test, report, device))
             continue;
         if (allowed_or_null &&
-            !gp_strings_have(allowed_or_null, gp_format(context, "%" PRId64, device->cuda_index)))
+            !gp_strings_have(allowed_or_null, gp_format(context, "%" PRId64, index)))
             continue;
-        while ((int64_t)set.length <= device->cuda_index)
+        while ((int64_t)set.length <= index)
             gp_text_char(&set, '0');
-        set.data[device->cuda_index] = '1';
+        set.data[index] = '1';
     }
     return set.data;
 }
@@ -83,13 +96,15 @@ static const char *fitting_gpus(gp_context *context, const gp_component *test,
 gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
                              const gp_report *report, const gp_users_gpus *users) {
     gp_component test = with_loadable_code(context, needs, report);
+    const char *title = gp_backend_at(test.needs.backend)->title;
     gp_test_fit fit = {gp_component_misfit(context, &needs->component, report), ""};
     if (!fit.skip && gp_component_misfit(context, &test, report))
-        fit.skip = gp_format(context,
-                             "its only code for this machine is PTX from CUDA %s, which a driver "
-                             "for CUDA %s cannot load",
-                             gp_version_text(context, needs->toolkit_version),
-                             gp_version_text(context, report->driver_version));
+        fit.skip = gp_format(
+            context,
+            "its only code for this machine is intermediate code from %s %s, "
+            "which a driver for %s %s cannot load",
+            title, gp_version_text(context, needs->toolkit_version), title,
+            gp_version_text(context, report->verdicts[test.needs.backend].driver_version));
     if (!fit.skip)
         fit.fitting = fitting_gpus(context, &test, report, NULL);
     if (*fit.fitting && users->ids.count) {

@@ -1,8 +1,8 @@
 /* The journal of a CTest run, in records. The program writes:
  *
- *   machine                              starts the list of GPUs afresh
- *   gpu TYPE NAME ANY-ORDER-NAME SHARED  the next CUDA index; the type is "-" if it is not usable
- *   needs ID GPUS PERCENT SET
+ *   machine BACKEND                      starts its list of GPUs afresh
+ *   gpu TYPE NAME ANY-ORDER-NAME SHARED  the next index; the type is "-" if it is not usable
+ *   needs ID GPUS PERCENT SET BACKEND
  *   users-file                           the command line names a resource file
  *   users-gpus SET SLOTS                 tests can book the GPUs of the user's file
  *   variable-was FILE                    CTEST_RESOURCE_SPEC_FILE, if that is the file examined
@@ -23,21 +23,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-void gp_journal_write_machine(gp_text *journal, const gp_report *report, const char *outer_list) {
+void gp_journal_write_machine(gp_text *journal, const gp_report *report, gp_backend_id backend) {
     gp_context *context = journal->context;
-    gp_strings names = gp_visible_names(context, report, outer_list, false);
-    gp_strings in_any_order = gp_visible_names(context, report, outer_list, true);
-    const gp_device **usable = gp_allocate(context, names.count, sizeof(const gp_device *));
-    for (size_t i = 0; i < report->devices.count; i++)
-        if (report->devices.items[i].usable && report->devices.items[i].cuda_index != GP_UNKNOWN)
-            usable[report->devices.items[i].cuda_index] = &report->devices.items[i];
-    gp_record_write(journal, "machine", "");
-    for (size_t i = 0; i < names.count; i++) {
-        bool exclusive = usable[i] && gp_equal(usable[i]->compute_mode, GP_EXCLUSIVE_PROCESS);
+    gp_devices gpus = gp_listed_gpus(context, report, backend);
+    gp_record_write(journal, "machine", gp_backend_at(backend)->name);
+    for (size_t i = 0; i < gpus.count; i++) {
+        const gp_device *gpu = &gpus.items[i];
+        const gp_use *use = &gpu->uses[backend];
+        bool exclusive = gp_equal(gpu->compute_mode, GP_EXCLUSIVE_PROCESS);
         gp_record_write(journal, "gpu",
                         gp_format(context, "%s %s %s %s",
-                                  usable[i] ? gp_resource_type(context, usable[i]) : "-",
-                                  names.items[i], in_any_order.items[i],
+                                  use->usable ? gp_resource_type(context, gpu, backend) : "-",
+                                  use->name, use->name_in_any_order,
                                   exclusive ? "exclusive" : "shared"));
     }
 }
@@ -62,9 +59,10 @@ void gp_journal_write_resources(gp_text *journal, const gp_ctest_options *option
         gp_text_format(journal, "users-gpus %s %" PRId64 "\n", set.data, users->slots);
 }
 
-void gp_journal_write_needs(gp_text *journal, const char *id, int64_t gpus, int64_t percent,
-                            const char *fitting) {
-    gp_text_format(journal, "needs %s %" PRId64 " %" PRId64 " %s\n", id, gpus, percent, fitting);
+void gp_journal_write_needs(gp_text *journal, const char *id, const gp_needs *needs,
+                            int64_t percent, const char *fitting) {
+    gp_text_format(journal, "needs %s %" PRId64 " %" PRId64 " %s %s\n", id, needs->min_devices,
+                   percent, fitting, gp_backend_at(needs->backend)->name);
 }
 
 gp_text gp_hex_decode(gp_context *context, const char *hex) {
@@ -97,6 +95,7 @@ typedef struct {
         journal_entry *items;
         size_t count;
     } entries;
+    gp_backend_id backend; /* Of the GPUs that are being listed. */
     const char *variable_was, *variable;
 } journal_reader;
 
@@ -151,14 +150,16 @@ static void read_journal_record(journal_reader *reader, gp_record record) {
     } else if (gp_equal(record.key, "property")) {
         read_property_entry(reader, fields);
     } else if (gp_equal(record.key, "machine")) {
-        run->gpus.count = 0;
+        reader->backend = gp_backend_parse(context, "journal", field_of(context, fields, 0));
+        run->gpus[reader->backend].count = 0;
     } else if (gp_equal(record.key, "gpu")) {
         bool exclusive = gp_equal(field_of(context, fields, 3), "exclusive");
         gp_test_gpu gpu = {gp_equal(fields.items[0], "-") ? NULL : fields.items[0], fields.items[1],
                            fields.items[2], exclusive};
-        GP_APPEND(context, &run->gpus, gpu);
+        GP_APPEND(context, &run->gpus[reader->backend], gpu);
     } else if (gp_equal(record.key, "needs")) {
         gp_gpu_test needs = {.fitting = field_of(context, fields, 3)};
+        needs.backend = gp_backend_parse(context, "journal", field_of(context, fields, 4));
         needs.name = fields.items[0];
         needs.gpus = count_in(context, fields.items[1], GP_MAX_DEVICES);
         needs.percent = count_in(context, fields.items[2], 100);
@@ -182,7 +183,8 @@ static void read_journal_record(journal_reader *reader, gp_record record) {
 }
 
 static void note_own_list(gp_gpu_test *test, const char *setting, bool is_modification) {
-    if (!gp_skip(&setting, "CUDA_VISIBLE_DEVICES="))
+    setting = gp_list_set_by(setting, test->backend);
+    if (!setting)
         return;
     if (is_modification)
         gp_skip(&setting, "set:");
@@ -200,7 +202,7 @@ static void apply_property(gp_context *context, gp_gpu_test *test, const char *k
         return;
     }
     test->is_fixture |= gp_starts_with(key, "FIXTURES_");
-    test->own_order |= gp_sets_device_order(words);
+    test->own_order |= gp_sets_device_order(context, words, test->backend);
     for (size_t i = 0; i < words.count; i++)
         note_own_list(test, words.items[i], gp_equal(key, "ENVIRONMENT_MODIFICATION"));
 }
@@ -209,7 +211,7 @@ static void apply_property(gp_context *context, gp_gpu_test *test, const char *k
 static void add_namesake(gp_context *context, gp_gpu_test *test, const gp_gpu_test *namesake) {
     char *fitting = gp_format(context, "%s", test->fitting);
     for (size_t i = 0; fitting[i]; i++)
-        if (!gp_gpu_set_has(namesake->fitting, i))
+        if (namesake->backend != test->backend || !gp_gpu_set_has(namesake->fitting, i))
             fitting[i] = '0';
     test->fitting = fitting;
     test->gpus = namesake->gpus > test->gpus ? namesake->gpus : test->gpus;

@@ -13,10 +13,12 @@
 #define GP_OWN_SLOTS 100
 /* The type that GPUs have by convention in a user's resource file. */
 #define GP_USERS_RESOURCE "gpus"
-/* In a test's environment: "<resource type>,<name of GPU 0>,…", in place of the launcher's own. */
+/* In a test's environment: "<head>,<name of GPU 0>,…", in place of the launcher's own pool. */
 #define GP_POOL_VARIABLE "GPUPROBE_POOL"
+/* The resource type, followed by "@<back end>" unless that is the default. */
+GP_INTERNAL const char *gp_pool_head(gp_context *context, const char *type, gp_backend_id backend);
 
-/* A set of GPUs is text, with '1' or '0' at each CUDA index. */
+/* A set of GPUs is text, with '1' or '0' at each index of one back end. */
 GP_INTERNAL bool gp_gpu_set_has(const char *set, size_t index);
 GP_INTERNAL int64_t gp_gpu_set_count(const char *set);
 
@@ -29,7 +31,7 @@ typedef struct {
 } gp_ctest_options;
 
 typedef struct {
-    gp_strings ids; /* None unless they are all CUDA indices. */
+    gp_strings ids; /* None unless they are all indices. */
     int64_t slots;  /* Of each; 0 if they differ. */
 } gp_users_gpus;
 
@@ -55,7 +57,8 @@ GP_INTERNAL gp_test_needs gp_test_needs_parse(gp_context *context, const char *r
 GP_INTERNAL gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
                                          const gp_report *report, const gp_users_gpus *users);
 /* The resource type of a GPU. GPUs of one type meet the same needs, so CTest may pick any. */
-GP_INTERNAL const char *gp_resource_type(gp_context *context, const gp_device *device);
+GP_INTERNAL const char *gp_resource_type(gp_context *context, const gp_device *device,
+                                         gp_backend_id backend);
 
 /* journal.c */
 typedef struct {
@@ -64,24 +67,27 @@ typedef struct {
     bool exclusive;
 } gp_test_gpu;
 
+typedef struct {
+    gp_test_gpu *items; /* By their index in one back end. */
+    size_t count;
+} gp_test_gpus;
+
 typedef enum { GP_LIST_NOT_SET, GP_LIST_HIDES_ALL, GP_LIST_NAMES_GPUS } gp_own_list;
 
 /* CTest sets properties by name, so the tests that share a name are one entry. */
 typedef struct {
     const char *name, *fitting;
+    gp_backend_id backend;
     int64_t gpus, percent;
     bool launched;        /* It starts through the launcher, and so can take any GPU. */
-    gp_own_list own_list; /* What its own CUDA_VISIBLE_DEVICES does. */
-    bool own_order;       /* It has its own CUDA_DEVICE_ORDER. */
+    gp_own_list own_list; /* What its own list of visible devices does. */
+    bool own_order;       /* It counts the GPUs in an order of its own. */
     bool own_gpu_groups;  /* Its own RESOURCE_GROUPS ask for the user's GPUs. */
     bool is_fixture;
 } gp_gpu_test;
 
 typedef struct {
-    struct {
-        gp_test_gpu *items; /* By CUDA index. */
-        size_t count;
-    } gpus;
+    gp_test_gpus gpus[GP_MAX_BACKENDS];
     struct {
         gp_gpu_test *items;
         size_t count;
@@ -96,10 +102,10 @@ typedef struct {
 } gp_test_run;
 
 GP_INTERNAL void gp_journal_write_machine(gp_text *journal, const gp_report *report,
-                                          const char *outer_list);
+                                          gp_backend_id backend);
 GP_INTERNAL void gp_journal_write_resources(gp_text *journal, const gp_ctest_options *options,
                                             const gp_users_gpus *users, const char *variable);
-GP_INTERNAL void gp_journal_write_needs(gp_text *journal, const char *id, int64_t gpus,
+GP_INTERNAL void gp_journal_write_needs(gp_text *journal, const char *id, const gp_needs *needs,
                                         int64_t percent, const char *fitting);
 GP_INTERNAL gp_test_run gp_journal_read(gp_context *context, const char *journal);
 /* Reads what CMake's string(HEX) writes. */

@@ -1,14 +1,17 @@
-/* How CUDA_VISIBLE_DEVICES must name a GPU for another process to get that same GPU. */
+/* The variables with which a process is shown only some GPUs. */
 #ifndef GP_SCHEDULE_VISIBLE_H
 #define GP_SCHEDULE_VISIBLE_H
 
 #include "machine/report.h"
 
-/* A name for each CUDA index of the report. `outer` is the CUDA_VISIBLE_DEVICES, or NULL, under
- * which the report was made. With `any_order` the names hold under every CUDA_DEVICE_ORDER. */
-GP_INTERNAL gp_strings gp_visible_names(gp_context *context, const gp_report *report,
-                                        const char *outer, bool any_order);
-/* Whether a command or an environment seems to give its process a CUDA_DEVICE_ORDER. */
-GP_INTERNAL bool gp_sets_device_order(gp_strings words);
+/* A device for each index of the back end. One that failed leaves a gap, which is not usable. */
+GP_INTERNAL gp_devices gp_listed_gpus(gp_context *context, const gp_report *report,
+                                      gp_backend_id id);
+/* The variable that a process is given. */
+GP_INTERNAL const char *gp_list_variable(gp_backend_id id);
+/* If "NAME=value" sets a variable that picks the back end's GPUs, its value; else NULL. */
+GP_INTERNAL const char *gp_list_set_by(const char *setting, gp_backend_id id);
+/* Whether a command or an environment seems to make its process count the GPUs in another order. */
+GP_INTERNAL bool gp_sets_device_order(gp_context *context, gp_strings words, gp_backend_id id);
 
 #endif

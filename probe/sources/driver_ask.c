@@ -1,16 +1,15 @@
 /* Runs the conversation with the driver, in a child process or in this one. */
 #include "sources/driver.h"
 
-#include "base/record.h"
 #include "os/process.h"
 
 #include <string.h>
 
-#define FIRST_WORDS "\n" GP_DRIVER_COMMAND "\n"
 #define LAST_WORDS "\ngoodbye\n"
 enum { DEPTH_ARGUMENT = 2, FIRST_FILE_ARGUMENT = 3 };
 
 typedef struct {
+    const gp_driver *driver;
     gp_strings command;
     gp_channel channel;
     int64_t process;
@@ -28,47 +27,55 @@ static void send_records(gp_text *records, void *data) {
 
 static void answer_parent(gp_context *context, void *data) {
     driver_child *child = data;
-    gp_driver_sink sink = {gp_text_new(context), send_records, child};
+    gp_driver_session session = {gp_text_new(context), send_records, child, .library = NULL};
     gp_strings files = {child->command.items + FIRST_FILE_ARGUMENT,
                         child->command.count - FIRST_FILE_ARGUMENT};
-    gp_text_add(&sink.records, FIRST_WORDS);
-    gp_driver_query(files, gp_equal(child->command.items[DEPTH_ARGUMENT], "free-memory"), &sink);
-    gp_text_add(&sink.records, LAST_WORDS);
-    send_records(&sink.records, child);
+    session.free_memory = gp_equal(child->command.items[DEPTH_ARGUMENT], "free-memory");
+    gp_driver_converse(&session, child->driver, files);
+    gp_text_add(&session.records, LAST_WORDS);
+    send_records(&session.records, child);
 }
 
-void gp_driver_child(gp_strings command) {
-    static const char out_of_memory[] = FIRST_WORDS "not-started out of memory\n";
+void gp_driver_child(const gp_driver *driver, gp_strings command) {
+    static const char out_of_memory[] = "not-started out of memory\n";
     gp_context context = {0};
-    driver_child child = {command, gp_process_isolate(), gp_process_id()};
-    if (command.count >= FIRST_FILE_ARGUMENT && !gp_attempt(&context, answer_parent, &child))
+    driver_child child = {driver, command, gp_process_isolate(), gp_process_id()};
+    if (command.count < FIRST_FILE_ARGUMENT)
+        gp_process_quit();
+    gp_channel_write(child.channel, "\n", 1);
+    gp_channel_write(child.channel, driver->command, strlen(driver->command));
+    gp_channel_write(child.channel, "\n", 1);
+    if (!gp_attempt(&context, answer_parent, &child))
         gp_channel_write(child.channel, out_of_memory, sizeof out_of_memory - 1);
     gp_process_quit();
 }
 
 /* The child's whole lines, without what a preloaded library printed before its main. */
-static gp_text records_from_child(gp_context *context, const gp_text *output) {
+static gp_text records_from_child(gp_context *context, const gp_driver *driver,
+                                  const gp_text *output) {
+    const char *first_words = gp_format(context, "\n%s\n", driver->command);
     gp_text records = gp_text_new(context);
     const char *start = NULL;
     for (size_t at = 0; !start && at < output->length; at += strlen(output->data + at) + 1)
-        start = strstr(output->data + at, FIRST_WORDS);
+        start = strstr(output->data + at, first_words);
     if (start)
         gp_text_bytes(&records, start, (size_t)(strrchr(start, '\n') + 1 - start));
     return records;
 }
 
 static const char *ask_in_child(gp_context *context, const gp_settings *settings,
-                                gp_strings files) {
+                                const gp_driver *driver, gp_strings files,
+                                void (*child)(gp_strings command)) {
     gp_process_request request = {.timeout_ms = settings->timeout_ms, .last_words = LAST_WORDS};
     if (settings->isolation == GP_IN_OWN_COPY)
-        request.own_main = gp_driver_child;
+        request.own_main = child;
     gp_strings_add(context, &request.command, gp_or(settings->helper, "gpuprobe"));
-    gp_strings_add(context, &request.command, GP_DRIVER_COMMAND);
+    gp_strings_add(context, &request.command, driver->command);
     gp_strings_add(context, &request.command, settings->free_memory ? "free-memory" : "plain");
     gp_strings_extend(context, &request.command, files);
 
     gp_process_result result = gp_process_run(context, &request);
-    gp_text records = records_from_child(context, &result.output);
+    gp_text records = records_from_child(context, driver, &result.output);
     if (result.end == GP_PROCESS_NOT_STARTED)
         gp_record_write(&records, "not-started", gp_or(result.problem, strerror(result.code)));
     else if (result.end == GP_PROCESS_TIMED_OUT)
@@ -85,15 +92,16 @@ static const char *ask_in_child(gp_context *context, const gp_settings *settings
     return records.data;
 }
 
-const char *gp_driver_ask(gp_context *context, const gp_settings *settings,
-                          const gp_driver_files *files) {
+const char *gp_driver_ask(gp_context *context, const gp_settings *settings, const gp_driver *driver,
+                          const gp_driver_files *files, void (*child)(gp_strings command)) {
     gp_strings sound = {0};
     for (size_t i = 0; i < files->count; i++)
-        if (files->items[i].state == GP_LIBRARY_SOUND)
+        if (files->items[i].state == GP_DRIVER_FILE_SOUND)
             gp_strings_add(context, &sound, files->items[i].path);
     if (sound.count && settings->isolation != GP_IN_THIS_PROCESS)
-        return ask_in_child(context, settings, sound);
-    gp_driver_sink sink = {gp_text_new(context), NULL, NULL};
-    gp_driver_query(sound, settings->free_memory, &sink);
-    return sink.records.data;
+        return ask_in_child(context, settings, driver, sound, child);
+    gp_driver_session session = {.records = gp_text_new(context)};
+    session.free_memory = settings->free_memory;
+    gp_driver_converse(&session, driver, sound);
+    return session.records.data;
 }

@@ -14,16 +14,14 @@ static const char *driver_folder(gp_context *context, const gp_settings *setting
     return gp_narrow_path(context, wide, GetSystemDirectoryW(wide, GP_PATH_SIZE));
 }
 
-gp_driver_files gp_driver_find(gp_context *context, const gp_settings *settings) {
+gp_driver_files gp_driver_find(gp_context *context, const gp_settings *settings,
+                               const gp_driver *driver) {
     gp_driver_files files = {0};
     const char *path = settings->driver, *folder = driver_folder(context, settings);
     if (!path && folder)
-        path = gp_path_join(context, folder, GP_DRIVER_NAME);
-    if (!path || !gp_exists(path))
-        return files;
-    gp_driver_file file = {path, gp_path_resolve(context, path), gp_library_examine(path), true};
-    gp_log(context, "driver: %s is %s", path, gp_library_state_text(file.state));
-    GP_APPEND(context, &files, file);
+        path = gp_path_join(context, folder, driver->file_name);
+    if (path)
+        gp_driver_files_add(context, &files, path, true);
     return files;
 }
 

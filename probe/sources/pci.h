@@ -1,16 +1,24 @@
-/* PCI addresses and functions, for the sources that speak of them. */
+/* PCI functions, as sysfs and pci.ids describe them. */
 #ifndef GP_SOURCES_PCI_H
 #define GP_SOURCES_PCI_H
 
-#include "sources/evidence.h"
+#include "sources/sighting.h"
 
-/* An address is one number that sorts as the text does. A domain may have 32 bits. */
-GP_INTERNAL int64_t gp_pci_address(int64_t domain, int64_t bus, int64_t slot, int64_t function);
-GP_INTERNAL int64_t gp_pci_address_parse(const char *text);
-GP_INTERNAL const char *gp_pci_address_text(gp_context *context, int64_t address);
-
+/* False if no function at all is listed, as in some sandboxes. */
+GP_INTERNAL bool gp_read_pci(gp_context *context, const gp_settings *settings,
+                             gp_sightings *sightings);
+GP_INTERNAL void gp_read_drm(gp_context *context, const gp_settings *settings,
+                             gp_sightings *sightings);
 /* Reads the ids and the bound driver from a function's sysfs folder; false if it has no vendor. */
 GP_INTERNAL bool gp_pci_function_read(gp_context *context, const char *folder,
                                       gp_sighting *sighting);
+
+typedef struct {
+    int64_t vendor_id, device_id;
+    const char **name;
+} gp_name_request;
+/* Slow: it reads a large file. */
+GP_INTERNAL void gp_read_pci_names(gp_context *context, const gp_settings *settings,
+                                   gp_name_request *requests, size_t count);
 
 #endif

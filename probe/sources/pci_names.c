@@ -1,5 +1,5 @@
 /* Product names from the system's pci.ids. */
-#include "sources/evidence.h"
+#include "sources/pci.h"
 
 #include "sources/system_files.h"
 
@@ -24,14 +24,13 @@ static const char *find_pci_name(gp_context *context, const char *ids,
     return NULL;
 }
 
-void gp_read_pci_names(const gp_evidence *evidence, gp_name_request *requests, size_t count) {
+void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name_request *requests,
+                       size_t count) {
     static const char *const places[] = {"/usr/share/hwdata/pci.ids", "/usr/share/misc/pci.ids",
                                          "/usr/share/pci.ids"};
-    gp_context *context = evidence->context;
     gp_text ids = {0};
     for (size_t i = 0; count && i < GP_COUNT(places) && !ids.data; i++)
-        gp_file_read(context, gp_system_path(context, evidence->settings, places[i]), PCI_IDS_LIMIT,
-                     &ids);
+        gp_file_read(context, gp_system_path(context, settings, places[i]), PCI_IDS_LIMIT, &ids);
     if (!ids.data)
         return;
     gp_text lines = ids;

@@ -13,6 +13,10 @@ bool gp_system_has(gp_context *context, const gp_settings *settings, const char 
     return gp_exists(gp_system_path(context, settings, path));
 }
 
+gp_strings gp_system_list(gp_context *context, const gp_settings *settings, const char *path) {
+    return gp_folder_list_sorted(context, gp_system_path(context, settings, path));
+}
+
 const char *gp_system_text(gp_context *context, const gp_settings *settings, const char *path) {
     char bytes[16384];
     int64_t length =

@@ -8,6 +8,9 @@
 GP_INTERNAL const char *gp_system_path(gp_context *context, const gp_settings *settings,
                                        const char *path);
 GP_INTERNAL bool gp_system_has(gp_context *context, const gp_settings *settings, const char *path);
+/* The names in a folder, sorted. */
+GP_INTERNAL gp_strings gp_system_list(gp_context *context, const gp_settings *settings,
+                                      const char *path);
 /* The first 16 KiB, trimmed, with NUL bytes as newlines. NULL if unreadable or empty.
  * Fails if the process can open no file at all. */
 GP_INTERNAL const char *gp_system_text(gp_context *context, const gp_settings *settings,

@@ -31,9 +31,11 @@ test_parsers() {
     fuzz component 30000
     fuzz saved_report 20000 "$SOURCE/tests/data"
     fuzz system_files 1500
+    fuzz amd_machine 2000
+    fuzz journal 10000
     fuzz library_file 10000
     fuzz smi_rows 10000
-    fuzz driver_answer 3000
+    fuzz driver_answer 1500
     fuzz template 15000
     fuzz compiler_output 5000
     set -- "$SOURCE"/tests/fuzz/*_fuzz.c

@@ -6,16 +6,16 @@
 #include <link.h>
 #include <unistd.h>
 
-static gp_library_state state_of(const char *bytes, size_t length) {
+static gp_driver_file_state state_of(const char *bytes, size_t length) {
     unlink("library");
     write_file("library", bytes, length);
-    return gp_library_examine("library");
+    return gp_driver_file_examine("library");
 }
 
 static void examine(gp_context *context, const gp_text *input) {
     ElfW(Ehdr) header;
     (void)context;
-    if (input->length >= 4096 || state_of(input->data, input->length) != GP_LIBRARY_SOUND)
+    if (input->length >= 4096 || state_of(input->data, input->length) != GP_DRIVER_FILE_SOUND)
         return;
     PROPERTY(input->length >= sizeof header && gp_starts_with(input->data, ELFMAG));
     memcpy(&header, input->data, sizeof header);
@@ -28,6 +28,6 @@ static void examine(gp_context *context, const gp_text *input) {
         PROPERTY(segment.p_offset < input->length);
         PROPERTY(segment.p_filesz <= input->length - segment.p_offset);
         PROPERTY(state_of(input->data, segment.p_offset + segment.p_filesz - 1) !=
-                 GP_LIBRARY_SOUND);
+                 GP_DRIVER_FILE_SOUND);
     }
 }

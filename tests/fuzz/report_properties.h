@@ -4,11 +4,16 @@
 
 #include "fuzz.h"
 
+#include "backends/cuda/detect.h"
 #include "base/unicode.h"
-#include "machine/saved_report.h"
-#include "machine/verdict.h"
+#include "formats/saved_report.h"
+#include "machine/probe.h"
+#include "os/paths.h"
+#include "os/save.h"
 #include "output/report_output.h"
 #include "output/values.h"
+
+#include <unistd.h>
 
 static void check_printable(const gp_text *text) {
     for (const char *at = text->data; at < text->data + text->length; at += gp_utf8_length(at))
@@ -28,17 +33,37 @@ static void check_report(gp_context *context, const gp_report *report) {
         PROPERTY(!before.items[i].is_number || gp_equal(before.items[i].text, after.items[i].text));
 }
 
-static GP_MAYBE_UNUSED void check_verdict(gp_context *context, const gp_report *report) {
-    PROPERTY(report->reason && *report->reason);
-    PROPERTY((report->status == GP_USABLE) == (gp_report_usable_count(report) > 0));
+static GP_MAYBE_UNUSED void check_verdict(gp_context *context, const gp_report *report,
+                                          gp_backend_id id) {
+    const gp_verdict *verdict = &report->verdicts[id];
+    PROPERTY(verdict->reason && *verdict->reason);
+    PROPERTY((verdict->status == GP_USABLE) == (gp_report_usable_count(report, id) > 0));
     for (size_t i = 0; i < report->devices.count; i++) {
         const gp_device *device = &report->devices.items[i];
-        PROPERTY(!device->usable || device->sources & 1U << GP_FROM_DRIVER);
+        PROPERTY(!device->uses[id].usable || gp_strings_have(&device->sources, "driver"));
         PROPERTY(!device->name || (*device->name && strlen(device->name) < GP_NAME_SIZE));
-        PROPERTY(!device->uuid || gp_is_uuid(device->uuid));
+        PROPERTY(id != GP_DEFAULT_BACKEND || !device->uuid || gp_cuda_is_uuid(device->uuid));
         PROPERTY(device->vendor_id <= 0xffff && device->device_id <= 0xffff);
     }
     check_report(context, report);
+}
+
+/* A probe of one back end, whose driver has said this. */
+static GP_MAYBE_UNUSED gp_probe probe_after(gp_context *context, const gp_settings *settings,
+                                            gp_backend_id id, const char *records) {
+    gp_probe probe = gp_probe_new(context, settings, GP_ONLY_BACKEND(id));
+    probe.items->driver = gp_driver_answer_read(context, &probe.items->detector->driver, records);
+    probe.items->slow_answer = "";
+    return probe;
+}
+
+/* An empty text is a file that is absent. */
+static GP_MAYBE_UNUSED void lay_out(gp_context *context, const char *path, gp_text content) {
+    if (!gp_exists(gp_path_parent(context, path)))
+        gp_save_file(context, path, content);
+    unlink(path);
+    if (content.length)
+        write_file(path, content.data, content.length);
 }
 
 #endif

@@ -19,9 +19,11 @@ static void examine(gp_context *context, const gp_text *input) {
     if (!accepts(context, parse_file, &whole))
         return;
     check_report(context, &whole.report);
-    const gp_needs none = {0}, many = {90, 1 << 30, 2, 12040};
-    PROPERTY(!gp_needs_unmet(context, &whole.report, &none) == (whole.report.status == GP_USABLE));
-    PROPERTY(gp_needs_unmet(context, &whole.report, &many) || whole.report.status == GP_USABLE);
+    const gp_needs none = {0}, many = {90, 1 << 30, 2, 12040, GP_DEFAULT_BACKEND};
+    PROPERTY(!gp_needs_unmet(context, &whole.report, &none) ==
+             (whole.report.verdicts[0].status == GP_USABLE));
+    PROPERTY(gp_needs_unmet(context, &whole.report, &many) ||
+             whole.report.verdicts[0].status == GP_USABLE);
 
     gp_text text = gp_text_decoded(input);
     gp_text_bytes(&cut.bytes, text.data, (size_t)(strrchr(text.data, '}') - text.data));

@@ -1,20 +1,18 @@
 /* What nvidia-smi prints. */
 #include "report_properties.h"
 
-#include "machine/merge.h"
-
 static gp_report judge_rows(gp_context *context, const char *rows) {
-    static const gp_settings settings = {.sysroot = "", .timeout_ms = 1000};
-    gp_evidence evidence = gp_evidence_new(context, &settings);
-    gp_read_smi_rows(&evidence, rows);
-    return gp_judge(&evidence, gp_merge_devices(&evidence));
+    static const gp_settings settings = {.sysroot = "/nowhere", .timeout_ms = 1000};
+    gp_probe probe = probe_after(context, &settings, GP_DEFAULT_BACKEND, "");
+    probe.items->slow_answer = rows;
+    return gp_probe_finish(&probe);
 }
 
 static void examine(gp_context *context, const gp_text *input) {
     gp_report report = judge_rows(context, input->data);
-    check_verdict(context, &report);
-    PROPERTY(report.status != GP_USABLE); /* Only the driver can say so. */
-    PROPERTY((report.status == GP_NO_GPU) == (report.devices.count == 0));
+    check_verdict(context, &report, GP_DEFAULT_BACKEND);
+    PROPERTY(report.verdicts[0].status != GP_USABLE); /* Only the driver can say so. */
+    PROPERTY((report.verdicts[0].status == GP_NO_GPU) == (report.devices.count == 0));
     PROPERTY(report.devices.count <= gp_split(context, input->data, "\r\n").count);
 
     const char *noisy =

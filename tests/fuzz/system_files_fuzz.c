@@ -1,12 +1,6 @@
 /* The text of sysfs, procfs and the other system files, through merging to the verdict. */
 #include "report_properties.h"
 
-#include "machine/probe.h"
-#include "os/paths.h"
-#include "os/save.h"
-
-#include <unistd.h>
-
 #define GPU "sys/bus/pci/devices/0000:01:00.0/"
 #define CARD "sys/class/drm/card0/device/"
 
@@ -34,27 +28,17 @@ bool gp_file_is_open_to_us(const char *path) {
     return false;
 }
 
-static void lay_out(gp_context *context, const char *path, gp_text content) {
-    if (!gp_exists(gp_path_parent(context, path)))
-        gp_save_file(context, path, content);
-    unlink(path);
-    if (content.length)
-        write_file(path, content.data, content.length);
-}
-
 static void examine(gp_context *context, const gp_text *input) {
     size_t offset = 0;
     for (size_t i = 0; i < GP_COUNT(files); i++)
         lay_out(context, gp_path_join(context, "root", files[i]), next_part(input, &offset));
     const char *records = next_part(input, &offset).data;
     gp_settings settings = {.sysroot = "root", .timeout_ms = 1000};
-    gp_probe probe = {
-        .evidence = gp_evidence_new(context, &settings), .records = records, .smi_rows = ""};
-    probe.evidence.driver = gp_driver_answer_read(context, records);
+    gp_probe probe = probe_after(context, &settings, GP_DEFAULT_BACKEND, records);
     gp_report report = gp_probe_finish(&probe);
-    check_verdict(context, &report);
-    PROPERTY(!report.kernel_version ||
-             !report.kernel_version[strspn(report.kernel_version, GP_DIGITS ".")]);
+    check_verdict(context, &report, GP_DEFAULT_BACKEND);
+    const char *version = report.verdicts[GP_DEFAULT_BACKEND].kernel_version;
+    PROPERTY(!version || !version[strspn(version, GP_DIGITS ".")]);
     /* The module's own list of GPUs is always there. */
     PROPERTY(report.devices.count > 0);
 }

@@ -1,7 +1,7 @@
 /* The hardware tables against published figures of real products. */
 #include "check.h"
 
-#include "machine/hardware.h"
+#include "backends/cuda/chips.h"
 
 static void check_cores(void) {
     static const struct {

@@ -60,19 +60,19 @@ static bool could_be_served(const scene *s, int64_t cc) {
             own->count ? gp_sm_find(known, gp_sm_number(&code), gp_sm_suffix(&code)) != NULL
                        : !gp_sm_suffix(&code) && gp_sm_number(&code) >= s->component.needs.min_cc;
         if (allowed && (!is_tegra(gp_sm_number(&code)) || gp_sm_number(&code) == cc) &&
-            code_runs(code, cc, s->machine.driver_version, s->toolkit.version))
+            code_runs(code, cc, s->machine.verdicts[0].driver_version, s->toolkit.version))
             return true;
     }
     return false;
 }
 
 static void invent(gp_context *context, uint64_t *seed, scene *s) {
-    s->machine =
-        (gp_report){.status = GP_USABLE, .devices = {s->gpus, 1 + random_below(seed, MAX_GPUS)}};
-    s->machine.driver_version = releases[random_below(seed, GP_COUNT(releases))];
+    s->machine = (gp_report){.verdicts = {{.status = GP_USABLE}},
+                             .devices = {s->gpus, 1 + random_below(seed, MAX_GPUS)}};
+    s->machine.verdicts[0].driver_version = releases[random_below(seed, GP_COUNT(releases))];
     for (size_t i = 0; i < s->machine.devices.count; i++) {
         s->gpus[i] = gp_device_new();
-        s->gpus[i].usable = true;
+        s->gpus[i].uses[0].usable = true;
         s->gpus[i].capability = capabilities[random_below(seed, GP_COUNT(capabilities))];
         s->gpus[i].total_memory = (int64_t)(1 + random_below(seed, 80)) << 30;
     }
@@ -126,7 +126,8 @@ static void check_auto(gp_context *context, scene *s) {
         if (!meets_needs(s, &s->gpus[i]) || !could_be_served(s, cc))
             continue;
         servable++;
-        CHECK(s->plan.outcome != GP_PLAN_ON || plan_runs_on(s, cc, s->machine.driver_version),
+        CHECK(s->plan.outcome != GP_PLAN_ON ||
+                  plan_runs_on(s, cc, s->machine.verdicts[0].driver_version),
               "round %d misses %d: %s", s->round, (int)cc, s->plan.reason);
     }
     bool enough = servable > 0 && servable >= s->component.needs.min_devices;

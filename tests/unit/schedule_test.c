@@ -41,10 +41,11 @@ static void test_users_file(gp_context *context) {
 }
 
 static void test_namesakes(gp_context *context) {
-    gp_test_run run = gp_journal_read(context, "gpu a 0 A shared\ngpu b 1 B shared\n"
-                                               "needs x 1 50 11\nneeds y 1 25 01\nneeds z 1 9 1\n"
-                                               "test 62 x launch\ntest 61 y launch\n"
-                                               "test 62 y direct\ntest 61 z launch\n");
+    gp_test_run run =
+        gp_journal_read(context, "gpu a 0 A shared\ngpu b 1 B shared\n"
+                                 "needs x 1 50 11 cuda\nneeds y 1 25 01 cuda\nneeds z 1 9 1 cuda\n"
+                                 "test 62 x launch\ntest 61 y launch\n"
+                                 "test 62 y direct\ntest 61 z launch\n");
     gp_schedule schedule = gp_book(context, &run);
     CHECK(run.tests.count == 2 && run.tests.items[0].percent == 50, "%zu", run.tests.count);
     CHECK(gp_equal(schedule.bookings[0].environment, "CUDA_VISIBLE_DEVICES=1"), "fits both");
@@ -57,13 +58,13 @@ static gp_test_run random_run(gp_context *context, uint64_t *seed) {
     for (size_t i = 0, count = 1 + random_below(seed, 5); i < count; i++) {
         uint32_t type = random_below(seed, GP_COUNT(types));
         gp_test_gpu gpu = {types[type], gp_format(context, "%zu", i), "", type == 2};
-        GP_APPEND(context, &run.gpus, gpu);
+        GP_APPEND(context, &run.gpus[0], gpu);
     }
     for (size_t i = 0, count = 1 + random_below(seed, 8); i < count; i++) {
         gp_text fitting = gp_text_new(context);
         bool takes_small = random_below(seed, 2);
-        for (size_t gpu = 0; gpu < run.gpus.count; gpu++) {
-            const char *type = run.gpus.items[gpu].type;
+        for (size_t gpu = 0; gpu < run.gpus[0].count; gpu++) {
+            const char *type = run.gpus[0].items[gpu].type;
             gp_text_add(&fitting, type && (takes_small || !gp_equal(type, "small")) ? "1" : "0");
         }
         gp_gpu_test test = {.fitting = fitting.data, .gpus = 1 + random_below(seed, 2)};
@@ -78,7 +79,7 @@ static gp_test_run random_run(gp_context *context, uint64_t *seed) {
 static void check_pinned(gp_context *context, const gp_test_run *run, const gp_booking *bookings,
                          uint64_t *seed) {
     gp_strings held = {0};
-    int64_t *used = gp_allocate(context, run->gpus.count, sizeof *used);
+    int64_t *used = gp_allocate(context, run->gpus[0].count, sizeof *used);
     for (int turn = 0; turn < 30; turn++) {
         size_t i = random_below(seed, run->tests.count);
         gp_strings locks = gp_split(context, bookings[i].resource_lock, ";");
@@ -94,7 +95,7 @@ static void check_pinned(gp_context *context, const gp_test_run *run, const gp_b
         CHECK(names.count < 3 || !gp_equal(names.items[1], names.items[2]), "one GPU twice");
         for (size_t name = 1; name < names.count; name++) {
             size_t gpu = (size_t)gp_parse_decimal(names.items[name]);
-            used[gpu] += run->gpus.items[gpu].exclusive ? 100 : test->percent;
+            used[gpu] += run->gpus[0].items[gpu].exclusive ? 100 : test->percent;
             CHECK(test->fitting[gpu] == '1', "GPU %zu is not in %s", gpu, test->fitting);
             CHECK(used[gpu] <= 100, "GPU %zu is at %" PRId64 "%%", gpu, used[gpu]);
         }
@@ -137,9 +138,10 @@ static void test_random_runs(gp_context *context) {
 }
 
 static void test_users_pool(gp_context *context) {
-    gp_test_run run = gp_journal_read(context, "gpu a 0 A shared\ngpu b 1 B shared\nusers-file\n"
-                                               "users-gpus 11 4\nneeds x 1 50 11\nneeds y 1 50 01\n"
-                                               "test 61 x launch\ntest 62 y launch\n");
+    gp_test_run run =
+        gp_journal_read(context, "gpu a 0 A shared\ngpu b 1 B shared\nusers-file\n"
+                                 "users-gpus 11 4\nneeds x 1 50 11 cuda\nneeds y 1 50 01 cuda\n"
+                                 "test 61 x launch\ntest 62 y launch\n");
     gp_booking *bookings = gp_book(context, &run).bookings;
     CHECK(gp_equal(bookings[0].resource_groups, "gpus:2"), "it books like the user's own tests");
     CHECK(bookings[1].run_serial && !bookings[1].resource_groups, "locks do not keep out groups");

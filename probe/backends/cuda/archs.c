@@ -1,8 +1,8 @@
 #include "backends/cuda/archs.h"
 
+#include "backends/cuda/chips.h"
 #include "backends/cuda/choose.h"
 #include "base/number.h"
-#include "machine/hardware.h"
 
 #include <stdio.h>
 

@@ -1,13 +1,16 @@
 #include "backends/cuda/toolkit.h"
 #include "backends/list.h"
 
+#include "backends/cuda/detect.h"
+
 const gp_backend *gp_cuda_backend(void) {
     static const gp_backend backend = {
         .name = "cuda",
         .title = "CUDA",
         .vendor = "nvidia",
         .vendor_title = "NVIDIA",
-        .vendor_id = 0x10de,
+        .vendor_id = GP_NVIDIA_ID,
+        .detector = gp_cuda_detector,
         .code = &gp_cuda_code,
         .builder = &gp_cuda_builder,
     };

@@ -1,7 +1,7 @@
 #include "backends/cuda/choose.h"
 
+#include "backends/cuda/chips.h"
 #include "base/number.h"
-#include "machine/hardware.h"
 
 enum { FUTURE_CAPABILITY = 999 };
 
@@ -82,7 +82,9 @@ static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
 gp_service gp_cuda_serve(const gp_choice *choice, const gp_report *machine,
                          const gp_device *device) {
     gp_context *context = choice->context;
-    int64_t driver = machine ? machine->driver_version : GP_UNKNOWN;
+    int64_t driver = machine
+                         ? machine->verdicts[gp_component_backend(choice->component)].driver_version
+                         : GP_UNKNOWN;
     int64_t toolkit = choice->toolkit->version;
     gp_service service = {0};
     service.served = choose_for_gpu(choice->component, choice->toolkit, device->capability,
@@ -99,7 +101,8 @@ gp_service gp_cuda_serve(const gp_choice *choice, const gp_report *machine,
 
 /* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
 const char *gp_cuda_rules_out(const gp_choice *choice, const gp_report *machine) {
-    int64_t driver = machine->driver_version, toolkit = choice->toolkit->version;
+    int64_t driver = machine->verdicts[gp_component_backend(choice->component)].driver_version,
+            toolkit = choice->toolkit->version;
     if (driver == GP_UNKNOWN || driver >= (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000))
         return NULL;
     return gp_format(choice->context, "nothing that %s builds runs on a driver for CUDA %s",

@@ -1,12 +1,15 @@
 #include "backends/list.h"
 
+#include "backends/ze/detect.h"
+
 const gp_backend *gp_ze_backend(void) {
     static const gp_backend backend = {
         .name = "ze",
         .title = "Level Zero",
         .vendor = "intel",
         .vendor_title = "Intel",
-        .vendor_id = 0x8086,
+        .vendor_id = GP_INTEL_ID,
+        .detector = gp_ze_detector,
     };
     return &backend;
 }

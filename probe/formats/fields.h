@@ -1,6 +1,6 @@
 /* The keys of a device in a JSON report. Writing, reading and the library share this table. */
-#ifndef GP_MACHINE_FIELDS_H
-#define GP_MACHINE_FIELDS_H
+#ifndef GP_FORMATS_FIELDS_H
+#define GP_FORMATS_FIELDS_H
 
 #include "machine/report.h"
 
@@ -12,7 +12,7 @@ typedef enum {
     GP_FIELD_NUMBER,     /* int64_t */
     GP_FIELD_ID,         /* int64_t, shown as "0x10de" */
     GP_FIELD_CAPABILITY, /* int64_t, shown as "8.6" */
-    GP_FIELD_SOURCES     /* unsigned, shown as a list of names */
+    GP_FIELD_SOURCES     /* gp_strings */
 } gp_field_type;
 
 typedef struct {
@@ -21,9 +21,10 @@ typedef struct {
     size_t offset;
 } gp_field;
 
-/* NULL past the last, or for an unknown key. */
-GP_INTERNAL const gp_field *gp_field_at(size_t index);
-GP_INTERNAL const gp_field *gp_field_named(const char *key);
+/* Past the last, its key is NULL. */
+GP_INTERNAL gp_field gp_field_at(size_t index);
+/* For an unknown key, the index past the last. */
+GP_INTERNAL size_t gp_field_index(const char *key);
 
 /* GP_UNKNOWN or NULL if it is unknown, or has no such form. */
 GP_INTERNAL int64_t gp_field_number(const gp_field *field, const gp_device *device);

@@ -1,16 +1,16 @@
 /* Windows lists no hardware for us, and the other rules' fixes speak of Linux. */
-#include "machine/rules.h"
+#include "backends/cuda/detect.h"
 
 /* Only NVIDIA's installer brings the library, but it stays when the GPU goes. */
 bool gp_windows_driver_hints_at_gpu(const gp_evidence *evidence) {
     const gp_driver_answer *driver = &evidence->driver;
-    return evidence->windows && evidence->driver_files.count && driver->offered != 0 &&
+    return evidence->survey->windows && evidence->driver_files.count && driver->offered != 0 &&
            driver->error_code != GP_CUDA_ERROR_NO_DEVICE &&
            driver->error_code != GP_CUDA_ERROR_STUB_LIBRARY;
 }
 
-const char *gp_fix_on_windows(const gp_report *report) {
-    switch (report->status) {
+const char *gp_cuda_fix_on_windows(const gp_verdict *verdict) {
+    switch (verdict->status) {
     case GP_TIMEOUT:
         return "if it is only slow, raise GPUPROBE_TIMEOUT; else restart Windows";
     case GP_DRIVER_MISMATCH:
@@ -20,6 +20,6 @@ const char *gp_fix_on_windows(const gp_report *report) {
     case GP_DRIVER_ERROR:
         return "see what nvidia-smi and Device Manager say; else reinstall the NVIDIA driver";
     default:
-        return report->fix;
+        return verdict->fix;
     }
 }

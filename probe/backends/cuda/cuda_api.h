@@ -1,7 +1,7 @@
 /* The part of the CUDA Driver API that GpuProbe calls. tests/programs/cuda_api.cpp holds every
  * entry here against the toolkit's cuda.h. */
-#ifndef GP_SOURCES_CUDA_API_H
-#define GP_SOURCES_CUDA_API_H
+#ifndef GP_BACKENDS_CUDA_API_H
+#define GP_BACKENDS_CUDA_API_H
 
 #include "base/compiler.h"
 

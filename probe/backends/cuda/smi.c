@@ -1,5 +1,5 @@
 /* nvidia-smi, the last resort. It prints its errors on stdout, some with numbers in them. */
-#include "sources/pci.h"
+#include "backends/cuda/detect.h"
 
 #include "base/number.h"
 #include "os/process.h"
@@ -53,13 +53,13 @@ void gp_read_smi_rows(gp_evidence *evidence, const char *rows) {
         if (!rest || address == GP_UNKNOWN ||
             ((both_ids & 0xffff) != GP_NVIDIA_ID && !gp_starts_with(ids, "[")))
             continue;
-        gp_sighting seen = gp_sighting_new(GP_FROM_SMI, address);
+        gp_sighting seen = gp_sighting_new("nvidia-smi", address);
         const char *name = gp_trimmed(context, rest, strlen(rest));
         seen.vendor_id = GP_NVIDIA_ID;
         seen.device_id = both_ids == GP_UNKNOWN ? GP_UNKNOWN : both_ids >> 16;
-        seen.uuid = gp_is_uuid(uuid) ? uuid : NULL;
+        seen.uuid = gp_cuda_is_uuid(uuid) ? uuid : NULL;
         seen.name = *name && *name != '[' && strlen(name) < GP_NAME_SIZE ? name : NULL;
         gp_log(context, "nvidia-smi: %s", lines.items[i]);
-        gp_evidence_add(evidence, seen);
+        GP_APPEND(context, &evidence->sightings, seen);
     }
 }

@@ -1,5 +1,5 @@
 /* WSL2 and Docker Desktop, where the driver is Windows' and Linux sees no NVIDIA device. */
-#include "sources/evidence.h"
+#include "backends/cuda/detect.h"
 
 #include "sources/system_files.h"
 
@@ -18,16 +18,16 @@ gp_strings gp_wsl_driver_stores(gp_context *context, const gp_settings *settings
     return stores;
 }
 
-void gp_read_wsl(gp_evidence *evidence) {
+void gp_cuda_read_wsl(gp_evidence *evidence, gp_cuda_evidence *own) {
     gp_context *context = evidence->context;
     const gp_settings *settings = evidence->settings;
     const char *library = gp_system_path(context, settings, GP_WSL_FOLDER "/libcuda.so.1");
     gp_strings stores = gp_wsl_driver_stores(context, settings);
     if (gp_exists(library))
-        evidence->wsl_driver = library;
+        own->wsl_driver = library;
     else if (stores.count)
-        evidence->wsl_driver = stores.items[0];
-    evidence->wsl = evidence->wsl_driver || gp_system_has(context, settings, "/dev/dxg");
-    if (evidence->wsl)
-        gp_log(context, "wsl: NVIDIA's Windows driver: %s", gp_or(evidence->wsl_driver, "none"));
+        own->wsl_driver = stores.items[0];
+    own->wsl = own->wsl_driver || evidence->survey->wsl;
+    if (own->wsl)
+        gp_log(context, "wsl: NVIDIA's Windows driver: %s", gp_or(own->wsl_driver, "none"));
 }

@@ -1,6 +1,6 @@
 /* Reports that `gpuprobe --json` wrote, perhaps on another machine and through other tools. */
-#ifndef GP_MACHINE_SAVED_REPORT_H
-#define GP_MACHINE_SAVED_REPORT_H
+#ifndef GP_FORMATS_SAVED_REPORT_H
+#define GP_FORMATS_SAVED_REPORT_H
 
 #include "machine/report.h"
 

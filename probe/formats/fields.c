@@ -1,10 +1,9 @@
-#include "machine/fields.h"
+#include "formats/fields.h"
 
 #include "base/number.h"
+#include "machine/detector.h"
 
 static const gp_field device_fields[] = {
-    {"usable", GP_FIELD_FLAG, offsetof(gp_device, usable)},
-    {"cuda_index", GP_FIELD_NUMBER, offsetof(gp_device, cuda_index)},
     {"name", GP_FIELD_TEXT, offsetof(gp_device, name)},
     {"uuid", GP_FIELD_TEXT, offsetof(gp_device, uuid)},
     {"vendor", GP_FIELD_TEXT, offsetof(gp_device, vendor)},
@@ -14,10 +13,11 @@ static const gp_field device_fields[] = {
     {"kind", GP_FIELD_TEXT, offsetof(gp_device, kind)},
     {"kernel_driver", GP_FIELD_TEXT, offsetof(gp_device, kernel_driver)},
     {"drm_card", GP_FIELD_NUMBER, offsetof(gp_device, drm_card)},
+    {"architecture", GP_FIELD_TEXT, offsetof(gp_device, architecture)},
     {"compute_capability", GP_FIELD_CAPABILITY, offsetof(gp_device, capability)},
     {"compute_mode", GP_FIELD_TEXT, offsetof(gp_device, compute_mode)},
     {"multiprocessors", GP_FIELD_NUMBER, offsetof(gp_device, multiprocessors)},
-    {"cuda_cores", GP_FIELD_NUMBER, offsetof(gp_device, cuda_cores)},
+    {"cuda_cores", GP_FIELD_NUMBER, offsetof(gp_device, cores)},
     {"concurrent_threads", GP_FIELD_NUMBER, offsetof(gp_device, concurrent_threads)},
     {"clock_mhz", GP_FIELD_NUMBER, offsetof(gp_device, clock_mhz)},
     {"memory_clock_mhz", GP_FIELD_NUMBER, offsetof(gp_device, memory_clock_mhz)},
@@ -26,15 +26,23 @@ static const gp_field device_fields[] = {
     {"sources", GP_FIELD_SOURCES, offsetof(gp_device, sources)},
 };
 
-const gp_field *gp_field_at(size_t index) {
-    return index < GP_COUNT(device_fields) ? &device_fields[index] : NULL;
+/* Whether the default back end can use it, its index in each back end, and then the table. */
+gp_field gp_field_at(size_t index) {
+    size_t uses = offsetof(gp_device, uses), backends = (size_t)gp_backend_count();
+    if (index-- == 0)
+        return (gp_field){"usable", GP_FIELD_FLAG, uses + offsetof(gp_use, usable)};
+    if (index < backends)
+        return (gp_field){gp_backend_at((gp_backend_id)index)->detector()->index_key,
+                          GP_FIELD_NUMBER, uses + index * sizeof(gp_use) + offsetof(gp_use, index)};
+    index -= backends;
+    return index < GP_COUNT(device_fields) ? device_fields[index] : (gp_field){.key = NULL};
 }
 
-const gp_field *gp_field_named(const char *key) {
-    for (size_t i = 0; i < GP_COUNT(device_fields); i++)
-        if (gp_equal(key, device_fields[i].key))
-            return &device_fields[i];
-    return NULL;
+size_t gp_field_index(const char *key) {
+    size_t index = 0;
+    while (gp_field_at(index).key && !gp_equal(key, gp_field_at(index).key))
+        index++;
+    return index;
 }
 
 int64_t gp_field_number(const gp_field *field, const gp_device *device) {

@@ -1,9 +1,10 @@
-#include "machine/saved_report.h"
+#include "formats/saved_report.h"
 
 #include "base/json.h"
 #include "base/number.h"
 #include "base/unicode.h"
-#include "machine/fields.h"
+#include "formats/fields.h"
+#include "machine/merge.h"
 #include "os/paths.h"
 
 static int64_t read_spelt_number(gp_json *json, int64_t (*parse)(const char *),
@@ -22,16 +23,15 @@ static int64_t parse_saved_version(const char *text) {
     return gp_parse_with(gp_read_version, text);
 }
 
-static unsigned read_saved_sources(gp_json *json) {
-    unsigned sources = 0;
+static gp_strings read_saved_sources(gp_json *json) {
+    gp_strings sources = {0};
     if (gp_json_null(json))
         return sources;
     gp_json_enter(json, '[');
     while (gp_json_next_item(json)) {
         const char *name = gp_json_string(json);
-        for (unsigned source = 0; source < GP_SOURCE_COUNT; source++)
-            if (gp_equal(name, gp_source_name((gp_source)source)))
-                sources |= 1U << source;
+        if (name)
+            gp_strings_add(json->context, &sources, name);
     }
     return sources;
 }
@@ -55,7 +55,7 @@ static void read_saved_field(gp_json *json, const gp_field *field, void *value) 
             read_spelt_number(json, parse_saved_capability, "a compute capability such as \"8.6\"");
         break;
     case GP_FIELD_SOURCES:
-        *(unsigned *)value = read_saved_sources(json);
+        *(gp_strings *)value = read_saved_sources(json);
         break;
     }
 }
@@ -69,32 +69,35 @@ static void read_saved_devices(gp_json *json, gp_devices *devices) {
             gp_fail(json->context, "it has more than the limit of %d devices", GP_MAX_DEVICES);
         gp_json_enter(json, '{');
         for (const char *key; (key = gp_json_next_key(json));) {
-            const gp_field *field = gp_field_named(key);
-            if (field)
-                read_saved_field(json, field, (char *)&device + field->offset);
+            gp_field field = gp_field_at(gp_field_index(key));
+            if (field.key)
+                read_saved_field(json, &field, (char *)&device + field.offset);
             else
                 gp_json_skip(json);
         }
+        for (gp_backend_id id = GP_DEFAULT_BACKEND + 1; id < gp_backend_count(); id++)
+            device.uses[id].usable = device.uses[id].index != GP_UNKNOWN;
+        gp_infer_architecture(json->context, &device); /* Release 0.1.0 saved none. */
         GP_APPEND(json->context, devices, device);
     }
 }
 
-static void read_saved_driver(gp_json *json, gp_report *report) {
+static void read_saved_driver(gp_json *json, gp_verdict *verdict) {
     if (gp_json_null(json))
         return;
     gp_json_enter(json, '{');
     for (const char *key; (key = gp_json_next_key(json));) {
         if (gp_equal(key, "path"))
-            report->driver_path = gp_json_string(json);
+            verdict->driver_path = gp_json_string(json);
         else if (gp_equal(key, "cuda_version"))
-            report->driver_version =
+            verdict->driver_version =
                 read_spelt_number(json, parse_saved_version, "a version such as \"13.0\"");
         else if (gp_equal(key, "kernel_version"))
-            report->kernel_version = gp_json_string(json);
+            verdict->kernel_version = gp_json_string(json);
         else if (gp_equal(key, "error_code"))
-            report->error_code = gp_json_count(json);
+            verdict->error_code = gp_json_count(json);
         else if (gp_equal(key, "error_name"))
-            report->error_name = gp_json_string(json);
+            verdict->error_name = gp_json_string(json);
         else
             gp_json_skip(json);
     }
@@ -132,32 +135,68 @@ static void check_saved_outline(const gp_text *text) {
                                "did not write it");
 }
 
+static void read_verdict_member(gp_json *json, const char *key, gp_verdict *verdict) {
+    if (gp_equal(key, "status"))
+        verdict->status = read_saved_status(json);
+    else if (gp_equal(key, "reason"))
+        verdict->reason = gp_json_string(json);
+    else if (gp_equal(key, "fix"))
+        verdict->fix = gp_json_string(json);
+    else
+        gp_json_skip(json);
+}
+
+/* The default back end's verdict is read from the top level, where every release has it. */
+static void read_saved_backends(gp_json *json, gp_report *report) {
+    if (gp_json_null(json))
+        return;
+    gp_json_enter(json, '{');
+    for (const char *name; (name = gp_json_next_key(json));) {
+        gp_backend_id id = gp_backend_named(name);
+        if (id == GP_UNKNOWN || id == GP_DEFAULT_BACKEND) {
+            gp_json_skip(json);
+            continue;
+        }
+        gp_json_enter(json, '{');
+        for (const char *key; (key = gp_json_next_key(json));)
+            read_verdict_member(json, key, &report->verdicts[id]);
+    }
+}
+
+static void check_saved_verdict(gp_context *context, const gp_report *report, gp_backend_id id) {
+    const gp_verdict *verdict = &report->verdicts[id];
+    bool has_usable = gp_report_usable_count(report, id) > 0;
+    if (has_usable ? verdict->status != GP_USABLE
+                   : verdict->status == GP_USABLE && !verdict->forced)
+        gp_fail(context, "its status%s is %s, but %s of its devices is usable",
+                id == GP_DEFAULT_BACKEND ? ""
+                                         : gp_format(context, " for %s", gp_backend_at(id)->name),
+                gp_status_name(verdict->status), has_usable ? "one" : "none");
+}
+
 gp_report gp_saved_report_parse(const gp_text *bytes) {
     gp_text text = gp_text_decoded(bytes);
     check_saved_outline(&text);
-    gp_report report = gp_report_not_probed(NULL);
+    gp_report report = gp_report_not_probed(
+        "the report is from a release that did not know this back end: save it again");
+    gp_verdict *verdict = &report.verdicts[GP_DEFAULT_BACKEND];
+    verdict->reason = NULL;
     gp_json json = gp_json_open(&text);
     gp_json_enter(&json, '{');
     for (const char *key; (key = gp_json_next_key(&json));) {
-        if (gp_equal(key, "status"))
-            report.status = read_saved_status(&json);
-        else if (gp_equal(key, "reason"))
-            report.reason = gp_json_string(&json);
-        else if (gp_equal(key, "fix"))
-            report.fix = gp_json_string(&json);
-        else if (gp_equal(key, "forced"))
-            report.forced = gp_json_flag(&json);
+        if (gp_equal(key, "forced"))
+            verdict->forced = gp_json_flag(&json);
         else if (gp_equal(key, "driver"))
-            read_saved_driver(&json, &report);
+            read_saved_driver(&json, verdict);
+        else if (gp_equal(key, "backends"))
+            read_saved_backends(&json, &report);
         else if (gp_equal(key, "devices"))
             read_saved_devices(&json, &report.devices);
         else
-            gp_json_skip(&json);
+            read_verdict_member(&json, key, verdict);
     }
-    bool has_usable = gp_report_usable_count(&report) > 0;
-    if (has_usable ? report.status != GP_USABLE : report.status == GP_USABLE && !report.forced)
-        gp_fail(text.context, "its status is %s, but %s of its devices is usable",
-                gp_status_name(report.status), has_usable ? "one" : "none");
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        check_saved_verdict(text.context, &report, id);
     return report;
 }
 

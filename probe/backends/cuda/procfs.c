@@ -1,5 +1,5 @@
 /* NVIDIA's kernel modules, as /proc and /sys/module show them. */
-#include "sources/pci.h"
+#include "backends/cuda/detect.h"
 
 #include "sources/system_files.h"
 
@@ -20,7 +20,7 @@ static const char *first_version_in(gp_context *context, const char *line) {
     return NULL;
 }
 
-void gp_read_procfs(gp_evidence *evidence) {
+void gp_cuda_read_procfs(gp_evidence *evidence, gp_cuda_evidence *own) {
     gp_context *context = evidence->context;
     const gp_settings *settings = evidence->settings;
     const char *banner = gp_system_text(context, settings, "/proc/driver/nvidia/version");
@@ -28,34 +28,34 @@ void gp_read_procfs(gp_evidence *evidence) {
     evidence->kernel_version =
         gp_or(first_version_in(context, gp_labelled_value(context, banner, "NVRM version:")),
               first_version_in(context, number));
-    evidence->module_loaded = banner || number;
-    evidence->uvm_loaded =
+    own->module_loaded = banner || number;
+    own->uvm_loaded =
         gp_system_has(context, settings, "/sys/module/nvidia_uvm") ||
         gp_system_has(context, settings, "/proc/driver/nvidia-uvm") ||
-        (evidence->module_loaded &&
+        (own->module_loaded &&
          gp_labelled_value(context, gp_system_text(context, settings, "/proc/modules"),
                            "nvidia_uvm "));
     gp_log(context, "kernel: nvidia is %sloaded, version %s; nvidia_uvm is %sloaded",
-           evidence->module_loaded ? "" : "not ", gp_or(evidence->kernel_version, "unknown"),
-           evidence->uvm_loaded ? "" : "not ");
+           own->module_loaded ? "" : "not ", gp_or(evidence->kernel_version, "unknown"),
+           own->uvm_loaded ? "" : "not ");
 
-    gp_strings names = gp_folder_list(context, gp_system_path(context, settings, PROCFS_GPUS));
+    gp_strings names = gp_system_list(context, settings, PROCFS_GPUS);
     for (size_t i = 0; i < names.count; i++) {
-        gp_sighting seen = gp_sighting_new(GP_FROM_PROCFS, gp_pci_address_parse(names.items[i]));
+        gp_sighting seen = gp_sighting_new("procfs", gp_pci_address_parse(names.items[i]));
         if (seen.address == GP_UNKNOWN)
             continue;
         seen.vendor_id = GP_NVIDIA_ID;
         seen.kernel_driver = "nvidia";
         gp_log(context, "kernel: nvidia has %s", names.items[i]);
-        gp_evidence_add(evidence, seen);
+        GP_APPEND(context, &evidence->sightings, seen);
     }
 }
 
-void gp_read_procfs_names(gp_evidence *evidence) {
+void gp_cuda_read_procfs_names(gp_evidence *evidence) {
     gp_context *context = evidence->context;
     for (size_t i = 0; i < evidence->sightings.count; i++) {
         gp_sighting *seen = &evidence->sightings.items[i];
-        if (seen->source != GP_FROM_PROCFS)
+        if (!gp_equal(seen->source, "procfs"))
             continue;
         const char *path = gp_format(context, PROCFS_GPUS "/%s/information",
                                      gp_pci_address_text(context, seen->address));
@@ -64,7 +64,7 @@ void gp_read_procfs_names(gp_evidence *evidence) {
         const char *uuid = gp_labelled_value(context, text, "GPU UUID:");
         if (name && *name && strlen(name) < GP_NAME_SIZE && !gp_equal(name, "Unknown"))
             seen->name = name;
-        if (gp_is_uuid(uuid))
+        if (gp_cuda_is_uuid(uuid))
             seen->uuid = uuid;
     }
 }

@@ -1,0 +1,54 @@
+/* What the files that detect AMD's GPUs share. */
+#ifndef GP_BACKENDS_HIP_DETECT_H
+#define GP_BACKENDS_HIP_DETECT_H
+
+#include "backends/hip/hsa_api.h"
+#include "machine/rules.h"
+
+#define GP_AMD_ID 0x1002
+#define GP_HSA_LIBRARY "libhsa-runtime64.so.1"
+#define GP_HSA_FILTER "ROCR_VISIBLE_DEVICES"
+#define GP_HSA_OVERRIDE "HSA_OVERRIDE_GFX_VERSION"
+
+/* A GPU, or a partition of one, in the topology of KFD, the kernel's compute driver. */
+typedef struct {
+    int64_t address;
+    const char *chip; /* Its real architecture, whatever an override says. It may be NULL. */
+    const char *render_node;
+} gp_kfd_gpu;
+
+typedef struct {
+    gp_kfd_gpu *items;
+    size_t count;
+    size_t denied; /* Nodes that are listed and cannot be read, as under a device cgroup. */
+    const char *filter;
+    const char *override_variable, *override; /* One that is set: a malformed one, if any is. */
+} gp_hip_evidence;
+
+GP_INTERNAL const gp_detector *gp_hip_detector(void);
+
+/* chips.c */
+GP_INTERNAL const char *gp_gfx_of_pci_id(gp_context *context, int64_t device_id);
+/* Whether that PCI id is the graphics of a processor. */
+GP_INTERNAL bool gp_amd_id_is_integrated(int64_t device_id);
+/* "gfx90a" for KFD's 90010, or for the override "9.0.10". NULL if it is neither. */
+GP_INTERNAL const char *gp_gfx_of_target_version(gp_context *context, int64_t version);
+GP_INTERNAL const char *gp_gfx_of_override(gp_context *context, const char *text);
+
+/* kfd.c */
+GP_INTERNAL void gp_hip_gather(gp_evidence *evidence);
+/* The address of the card that a GPU or a partition with this address is on. */
+GP_INTERNAL int64_t gp_amd_card_address(const gp_evidence *evidence, int64_t address);
+
+/* query.c asks the runtime, and offers.c applies HIP's own list of visible devices. */
+GP_INTERNAL void gp_hip_query(gp_driver_session *session);
+GP_INTERNAL const char *gp_hip_name_of_error(int64_t code);
+GP_INTERNAL gp_gpu_offers gp_hip_offers(const gp_evidence *evidence);
+
+/* rules.c */
+GP_INTERNAL gp_rule gp_hip_rule_offered, gp_hip_rule_no_hardware, gp_hip_rule_hidden_by_list,
+    gp_hip_rule_no_kernel_driver, gp_hip_rule_no_library, gp_hip_rule_no_kfd_access,
+    gp_hip_rule_no_render_access, gp_hip_rule_malformed_override, gp_hip_rule_hidden_by_filter,
+    gp_hip_rule_unknown_override, gp_hip_rule_old_runtime;
+
+#endif

@@ -1,0 +1,192 @@
+/* Why AMD's runtime offers no GPU. Its error codes never say, so the system around it must. */
+#include "backends/hip/detect.h"
+
+#include "base/number.h"
+
+#define AMD_CONTAINER_FIX                                                                          \
+    "start the container with the GPU (docker run --device /dev/kfd --device /dev/dri, apptainer " \
+    "--rocm)"
+
+static const gp_hip_evidence *hip_own(const gp_evidence *evidence) {
+    return evidence->own;
+}
+
+static bool is_reachable(const gp_evidence *evidence, const gp_kfd_gpu *gpu) {
+    const gp_node *node = gp_nodes_find(&evidence->nodes, gpu->render_node);
+    return node && node->open_to_us;
+}
+
+static size_t reachable_count(const gp_evidence *evidence) {
+    size_t count = 0;
+    for (size_t i = 0; i < hip_own(evidence)->count; i++)
+        count += is_reachable(evidence, &hip_own(evidence)->items[i]);
+    return count;
+}
+
+static bool runtime_lists(const gp_evidence *evidence, int64_t address) {
+    for (size_t i = 0; i < evidence->driver.devices.count; i++) {
+        const char *said = gp_driver_fact(&evidence->driver.devices.items[i], "address");
+        if (gp_amd_card_address(evidence, gp_pci_address_parse(said)) == address)
+            return true;
+    }
+    return false;
+}
+
+/* The chip of a GPU that the runtime could open and passed over in silence, or NULL. */
+static const char *chip_left_out(const gp_evidence *evidence) {
+    for (size_t i = 0; i < hip_own(evidence)->count && !evidence->driver.failed_call; i++) {
+        const gp_kfd_gpu *gpu = &hip_own(evidence)->items[i];
+        if (is_reachable(evidence, gpu) && !runtime_lists(evidence, gpu->address))
+            return gp_or(gpu->chip, "this chip");
+    }
+    return NULL;
+}
+
+bool gp_hip_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
+    if (!gp_rule_offered(evidence, verdict))
+        return false;
+    const char *chip = hip_own(evidence)->filter ? NULL : chip_left_out(evidence);
+    if (chip)
+        gp_explain(verdict,
+                   gp_format(evidence->context, "%s, and does not know %s", verdict->reason, chip),
+                   gp_format(evidence->context, "to use the %s too, upgrade ROCm", chip));
+    return true;
+}
+
+bool gp_hip_rule_no_hardware(const gp_evidence *evidence, gp_verdict *verdict) {
+    if ((hip_own(evidence)->denied && !evidence->survey->pci_listed) ||
+        !gp_rule_no_hardware(evidence, verdict))
+        return false;
+    if (evidence->survey->wsl && evidence->driver.path)
+        verdict->fix = "on WSL only the runtime can find an AMD GPU: it takes AMD's driver in "
+                       "Windows, ROCm's runtime for WSL, and with librocdxg "
+                       "HSA_ENABLE_DXG_DETECTION=1";
+    return true;
+}
+
+bool gp_hip_rule_hidden_by_list(const gp_evidence *evidence, gp_verdict *verdict) {
+    gp_context *context = evidence->context;
+    if (!evidence->driver.devices.count || !evidence->list)
+        return false;
+    gp_text fix = gp_text_new(context);
+    gp_text_format(&fix, "unset %s, or set it to indices below %zu", evidence->list_variable,
+                   evidence->driver.devices.count);
+    if (hip_own(evidence)->filter)
+        gp_text_format(&fix, ": it counts only the GPUs that " GP_HSA_FILTER "=\"%s\" left",
+                       hip_own(evidence)->filter);
+    if (!gp_starts_with(evidence->list_variable, "HIP_"))
+        gp_text_add(&fix, "; HIP obeys it unless HIP_VISIBLE_DEVICES is set");
+    return gp_explain(verdict, gp_hidden_text(evidence, evidence->list_variable, evidence->list),
+                      fix.data);
+}
+
+bool gp_hip_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
+    gp_context *context = evidence->context;
+    if (hip_own(evidence)->count || hip_own(evidence)->denied || evidence->survey->wsl)
+        return false;
+    bool bound = false;
+    for (size_t i = 0; i < evidence->devices.count; i++)
+        bound = bound || gp_equal(evidence->devices.items[i].kernel_driver, "amdgpu");
+    return gp_explain(
+        verdict,
+        gp_format(context, "found %s, but %s%s", gp_hardware_text(evidence),
+                  bound ? "KFD, the compute part of amdgpu, does not list it"
+                        : "the kernel driver amdgpu is not bound to it",
+                  evidence->driver.path ? "" : ", and there is no " GP_HSA_LIBRARY),
+        bound ? "look for kfd in dmesg: the kernel may not support the chip, or the slot may lack "
+                "PCIe atomics"
+              : "load it on the host with modprobe amdgpu; dmesg shows what stopped it");
+}
+
+bool gp_hip_rule_no_library(const gp_evidence *evidence, gp_verdict *verdict) {
+    return gp_rule_no_library(evidence, verdict) &&
+           gp_explain(verdict, verdict->reason,
+                      evidence->survey->container
+                          ? "install ROCm's runtime in the image, since the host does not lend it"
+                          : NULL);
+}
+
+static bool explain_absent_node(const gp_evidence *evidence, gp_verdict *verdict,
+                                const char *path) {
+    return gp_explain(verdict,
+                      gp_format(evidence->context, "found %s, but %s does not exist",
+                                gp_hardware_text(evidence), path),
+                      AMD_CONTAINER_FIX "; in an image build, name what to build for with "
+                                        "GPUPROBE_BUILD_FOR");
+}
+
+bool gp_hip_rule_no_kfd_access(const gp_evidence *evidence, gp_verdict *verdict) {
+    const gp_node *kfd = gp_nodes_find(&evidence->nodes, "/dev/kfd");
+    if (evidence->survey->wsl || (kfd && kfd->open_to_us))
+        return false;
+    return kfd ? gp_explain_closed_node(evidence, verdict, kfd)
+               : explain_absent_node(evidence, verdict, "/dev/kfd");
+}
+
+bool gp_hip_rule_no_render_access(const gp_evidence *evidence, gp_verdict *verdict) {
+    const gp_hip_evidence *own = hip_own(evidence);
+    size_t reachable = reachable_count(evidence);
+    for (size_t i = 0; i < evidence->nodes.count; i++) {
+        const gp_node *node = &evidence->nodes.items[i];
+        /* The runtime passes over a node that a cgroup forbids, but stops at one whose mode does.
+         */
+        bool stops_all = (node->permissions & 06) != 06 && evidence->driver.failed_call;
+        if (!node->open_to_us && (stops_all || !reachable))
+            return gp_explain_closed_node(evidence, verdict, node);
+    }
+    if (reachable || evidence->survey->wsl)
+        return false;
+    if (own->count)
+        return explain_absent_node(evidence, verdict, own->items[0].render_node);
+    return gp_explain(verdict,
+                      gp_format(evidence->context,
+                                "found %s, but a device cgroup forbids this process every GPU in "
+                                "KFD's topology",
+                                gp_hardware_text(evidence)),
+                      "ask the scheduler for a GPU, or " AMD_CONTAINER_FIX);
+}
+
+static bool explain_override(const gp_evidence *evidence, gp_verdict *verdict, const char *fault) {
+    const gp_hip_evidence *own = hip_own(evidence);
+    return gp_explain(verdict,
+                      gp_format(evidence->context, "%s=\"%s\" %s; %s", own->override_variable,
+                                own->override, fault, gp_failure_text(evidence)),
+                      gp_format(evidence->context,
+                                "unset %s, or set it to the version of a chip, such as 10.3.0 for "
+                                "gfx1030",
+                                own->override_variable));
+}
+
+bool gp_hip_rule_malformed_override(const gp_evidence *evidence, gp_verdict *verdict) {
+    const char *override = hip_own(evidence)->override;
+    return override && !gp_gfx_of_override(evidence->context, override) &&
+           explain_override(evidence, verdict, "is malformed");
+}
+
+/* The runtime reads the list up to its first bad entry, and fails on an empty one. */
+bool gp_hip_rule_hidden_by_filter(const gp_evidence *evidence, gp_verdict *verdict) {
+    const char *filter = hip_own(evidence)->filter, *rest = filter;
+    if (!filter)
+        return false;
+    int64_t first = gp_read_digits(&rest, 10, 9);
+    bool names_a_gpu = first != GP_UNKNOWN && (!*rest || *rest == ',') &&
+                       (size_t)first < reachable_count(evidence);
+    bool to_blame = evidence->driver.failed_call
+                        ? evidence->driver.error_code == GP_HSA_STATUS_ERROR
+                        : !names_a_gpu;
+    return to_blame && gp_explain(verdict, gp_hidden_text(evidence, GP_HSA_FILTER, filter), NULL);
+}
+
+bool gp_hip_rule_unknown_override(const gp_evidence *evidence, gp_verdict *verdict) {
+    return hip_own(evidence)->override && !evidence->driver.failed_call &&
+           explain_override(evidence, verdict, "names a chip that the runtime does not know");
+}
+
+bool gp_hip_rule_old_runtime(const gp_evidence *evidence, gp_verdict *verdict) {
+    const char *chip = chip_left_out(evidence);
+    return chip &&
+           gp_explain(verdict,
+                      gp_format(evidence->context, "found %s, but %s does not know %s",
+                                gp_hardware_text(evidence), evidence->driver.path, chip),
+                      gp_format(evidence->context, "install a ROCm that supports %s", chip));
+}

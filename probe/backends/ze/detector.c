@@ -1,0 +1,135 @@
+/* How Intel's GPUs are found and judged. The loader gives one error for every cause. */
+#include "backends/ze/detect.h"
+
+#include "base/number.h"
+#include "machine/hardware.h"
+#include "sources/system_files.h"
+
+#define INTEL_DRIVER "libze_intel_gpu.so.1"
+
+typedef struct {
+    bool has_driver; /* The library behind the loader. */
+} ze_evidence;
+
+static void add_render_nodes_in(gp_evidence *evidence, const char *folder) {
+    gp_context *context = evidence->context;
+    gp_strings names = gp_system_list(context, evidence->settings, folder);
+    for (size_t i = 0; i < names.count; i++)
+        if (gp_starts_with(names.items[i], "renderD"))
+            gp_nodes_add(context, evidence->settings, &evidence->nodes,
+                         gp_path_join(context, "/dev/dri", names.items[i]));
+}
+
+static void gather_for_ze(gp_evidence *evidence) {
+    gp_context *context = evidence->context;
+    const gp_sightings *seen = &evidence->survey->sightings;
+    ze_evidence *own = gp_allocate(context, 1, sizeof *own);
+    bool sighted = false;
+    evidence->own = own;
+    for (size_t i = 0; i < seen->count; i++) {
+        if (seen->items[i].vendor_id != GP_INTEL_ID || !gp_sighting_is_gpu(&seen->items[i]))
+            continue;
+        sighted = true;
+        const char *folder = gp_format(context, "/sys/bus/pci/devices/%s/drm",
+                                       gp_pci_address_text(context, seen->items[i].address));
+        /* Where sysfs does not tell which node is the GPU's, any may be. */
+        add_render_nodes_in(
+            evidence, gp_system_has(context, evidence->settings, folder) ? folder : "/dev/dri");
+    }
+    if (!sighted)
+        return;
+    const gp_driver behind_loader = {.file_name = INTEL_DRIVER};
+    gp_driver_files files = gp_driver_find(context, evidence->settings, &behind_loader);
+    own->has_driver = gp_variable("ZE_ENABLE_ALT_DRIVERS") != NULL;
+    for (size_t i = 0; i < files.count; i++)
+        own->has_driver = own->has_driver || files.items[i].real_path;
+}
+
+static bool ze_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
+    for (size_t i = 0; i < evidence->devices.count; i++) {
+        const gp_device *device = &evidence->devices.items[i];
+        if (gp_device_is_for(device, evidence->id) && device->kernel_driver &&
+            !gp_is_for_a_guest(device))
+            return false;
+    }
+    return gp_explain(verdict,
+                      gp_format(evidence->context, "found %s, but no kernel driver is bound to it",
+                                gp_hardware_text(evidence)),
+                      NULL);
+}
+
+static bool ze_rule_no_driver(const gp_evidence *evidence, gp_verdict *verdict) {
+    return !((const ze_evidence *)evidence->own)->has_driver &&
+           gp_explain(verdict,
+                      gp_format(evidence->context, "found %s, but no " INTEL_DRIVER "; %s",
+                                gp_hardware_text(evidence), gp_failure_text(evidence)),
+                      NULL);
+}
+
+static bool ze_rule_no_access(const gp_evidence *evidence, gp_verdict *verdict) {
+    for (size_t i = 0; i < evidence->nodes.count; i++)
+        if (evidence->nodes.items[i].open_to_us)
+            return false;
+    if (evidence->nodes.count)
+        return gp_explain_closed_node(evidence, verdict, evidence->nodes.items);
+    return gp_explain(verdict,
+                      gp_format(evidence->context,
+                                "found %s, but /dev/dri has no render node for it",
+                                gp_hardware_text(evidence)),
+                      "start the container with the GPU (docker run --device /dev/dri)");
+}
+
+/* An empty mask hides nothing, and one that starts with 0 has the first GPU. */
+static bool ze_rule_hidden(const gp_evidence *evidence, gp_verdict *verdict) {
+    const char *mask = evidence->list;
+    return mask && *mask && gp_read_digits(&mask, 10, 9) != 0 &&
+           gp_explain(verdict, gp_hidden_text(evidence, evidence->list_variable, evidence->list),
+                      NULL);
+}
+
+static const gp_rule_row ze_rules[] = {
+    {GP_NOT_PROBED, "no child process", gp_rule_not_started, NULL},
+    {GP_TIMEOUT, "the deadline passed", gp_rule_timed_out,
+     "if it is only slow, raise GPUPROBE_TIMEOUT; else look for i915 or xe lines in dmesg"},
+    {GP_CRASHED, "the child died", gp_rule_crashed,
+     "try without LD_PRELOAD and /etc/ld.so.preload; else reinstall Intel's compute runtime"},
+    {GP_USABLE, "the driver offers a device", gp_rule_offered, NULL},
+    {GP_NO_GPU, "no sign of Intel hardware", gp_rule_no_hardware, NULL},
+    {GP_PASSTHROUGH, "every GPU is kept for a guest", gp_rule_passthrough, NULL},
+    {GP_NO_DRIVER, "no GPU is bound to a driver", ze_rule_no_kernel_driver,
+     "load it on the host with modprobe i915 or modprobe xe; a new GPU may need a newer kernel"},
+    {GP_NO_DRIVER, "no loader", gp_rule_no_library,
+     "install Level Zero's loader (libze1) and Intel's compute runtime (libze-intel-gpu1)"},
+    {GP_DRIVER_ERROR, "the loader is broken", gp_rule_broken_library,
+     "reinstall Level Zero's loader"},
+    {GP_NO_ACCESS, "no render node is open", ze_rule_no_access, NULL},
+    {GP_NO_DRIVER, "no driver behind the loader", ze_rule_no_driver,
+     "install Intel's compute runtime (libze-intel-gpu1)"},
+    {GP_HIDDEN, "the mask starts with no GPU", ze_rule_hidden,
+     "unset ZE_AFFINITY_MASK, or set it to indices of GPUs; under a scheduler, ask for a GPU"},
+    {GP_DRIVER_ERROR, "any other failure", gp_rule_other_error,
+     "Intel's compute runtime may be too old or too new for this GPU: compare its release notes"},
+};
+
+/* The processor's graphics are always in this slot. */
+static void recognise_intel(gp_sighting *sighting) {
+    bool integrated = gp_pci_slot_of(sighting->address) == gp_pci_address(0, 0, 2, 0);
+    sighting->kind = integrated ? "integrated" : "discrete";
+}
+
+const gp_detector *gp_ze_detector(void) {
+    static const char *const lists[] = {"ZE_AFFINITY_MASK", NULL};
+    static const char *const prefixes[] = {"ZE_", NULL};
+    static const gp_detector detector = {
+        .driver = {GP_UNLESS_WINDOWS("libze_loader.so.1"), "ask-ze-1", NULL, NULL, gp_ze_query,
+                   gp_ze_name_of_error},
+        .rules = ze_rules,
+        .index_key = "ze_index",
+        .list_variables = lists,
+        .variable_prefixes = prefixes,
+        .recognise = recognise_intel,
+        .gather = gather_for_ze,
+        .offers = gp_ze_offers,
+    };
+    return &detector;
+}
