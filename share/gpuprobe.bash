@@ -14,6 +14,7 @@ _gpuprobe_offer_paths() {
 _gpuprobe_offer_value() {
     case $1 in
     --format) _gpuprobe_offer -W 'cmake nvcc clang torch' ;;
+    --backend) _gpuprobe_offer -W 'cuda hip ze' ;;
     --force) _gpuprobe_offer -W 'usable no-gpu' ;;
     --build-for)
         compopt -o plusdirs 2>/dev/null
@@ -26,7 +27,7 @@ _gpuprobe_offer_value() {
 }
 
 _gpuprobe_offer_options() {
-    local needs='--min-cc --min-memory --min-devices --min-driver'
+    local needs='--backend --min-cc --min-memory --min-devices --min-driver'
     local toolkit='--nvcc --toolkit-root --host-compiler --cuda-flags --choose-toolkit'
     local own=
     case $1 in
@@ -46,7 +47,9 @@ _gpuprobe_offer_keys() {
     _gpuprobe_offer -W 'status reason usable usable_count device_count nvidia_count amd_count
                         intel_count min_cc max_cc min_memory_mib driver_cuda_version device0_name
                         device0_vendor device0_cc device0_memory_mib device0_multiprocessors
-                        device0_cuda_cores'
+                        device0_cuda_cores device0_architecture hip_status hip_usable
+                        hip_usable_count hip_architectures ze_status ze_usable ze_usable_count
+                        ze_architectures'
 }
 
 _gpuprobe() {

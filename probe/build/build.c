@@ -43,7 +43,10 @@ const gp_target *gp_build_main_target(const gp_build *build) {
 
 gp_report gp_build_summary(gp_build *build) {
     examine_targets(build);
-    return gp_target_summary(build->context, gp_build_main_target(build));
+    /* A saved report knows every back end, and must give the same files as its machine does. */
+    return gp_report_about(build->context,
+                           gp_target_summary(build->context, gp_build_main_target(build)),
+                           GP_ONLY_BACKEND(GP_DEFAULT_BACKEND));
 }
 
 gp_decisions gp_build_survey(gp_build *build, const gp_component *component) {

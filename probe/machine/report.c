@@ -60,6 +60,21 @@ gp_report gp_report_not_probed(const char *reason) {
     return report;
 }
 
+gp_report gp_report_about(gp_context *context, gp_report report, gp_backend_set asked) {
+    gp_devices devices = {0};
+    for (size_t i = 0; i < report.devices.count; i++)
+        GP_APPEND(context, &devices, report.devices.items[i]);
+    report.devices = devices;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        if (asked & GP_ONLY_BACKEND(id))
+            continue;
+        report.verdicts[id] = gp_report_not_probed(GP_NOT_ASKED).verdicts[id];
+        for (size_t i = 0; i < devices.count; i++)
+            devices.items[i].uses[id] = gp_device_new().uses[id];
+    }
+    return report;
+}
+
 size_t gp_report_usable_count(const gp_report *report, gp_backend_id id) {
     size_t count = 0;
     for (size_t i = 0; i < report->devices.count; i++)

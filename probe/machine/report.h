@@ -79,6 +79,8 @@ GP_INTERNAL const char *gp_device_label(gp_context *context, const gp_device *de
 
 /* Every back end gets this reason. */
 GP_INTERNAL gp_report gp_report_not_probed(const char *reason);
+/* The report as if only these back ends had been asked about. */
+GP_INTERNAL gp_report gp_report_about(gp_context *context, gp_report report, gp_backend_set asked);
 GP_INTERNAL size_t gp_report_usable_count(const gp_report *report, gp_backend_id id);
 /* GPUs of that vendor, not counting display-only adapters. */
 GP_INTERNAL size_t gp_report_vendor_count(const gp_report *report, const char *vendor);

@@ -25,8 +25,7 @@ const char *gp_failure_text(const gp_evidence *evidence) {
     const char *path = gp_or(driver->path, library_name(evidence));
     if (!driver->failed_call)
         return gp_format(context, "%s offers no device", path);
-    /* As the vendors' headers write them: those with large codes do so in hex. */
-    const char *code = driver->error_code >= 0x1000
+    const char *code = evidence->detector->driver.errors_in_hex
                            ? gp_format(context, "0x%" PRIx64, (uint64_t)driver->error_code)
                            : gp_format(context, "%" PRId64, driver->error_code);
     return gp_format(context, "%s returned %s (%s) in %s", driver->failed_call, code,

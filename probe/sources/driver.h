@@ -59,6 +59,7 @@ typedef struct {
     gp_driver_search *search_first, *search_last;
     void (*query)(gp_driver_session *session);
     const char *(*name_of_error)(int64_t code); /* NULL for a code that it does not know. */
+    bool errors_in_hex;                         /* As its header writes them. */
 } gp_driver;
 
 /* driver_file*.c */

@@ -137,7 +137,7 @@ check --min-cc|--min-cc needs a value
 check --min-cc 8.10|8.10
 check --min-memory 8|such as 8GB
 check --min-devices 0|'0'
-check --min-driver 535.54|not a CUDA version
+check --min-driver 535.54|not a version
 get|needs a key
 get colour|usable_count
 run true|put -- before

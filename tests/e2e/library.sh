@@ -91,8 +91,12 @@ END
 test_report() {
     link_with_library "$PROGRAMS/library_calls.c" -o calls
     machine 'host T4' 'function 0000:03:00.0 1002 744c 030000'
-    succeeds ./calls json
+    succeeds ./calls whole-json
     gpuprobe --json | diff - "$WORK/out"
+    succeeds ./calls json
+    read_json
+    json_is status usable
+    json_is backends.hip.status not-probed
     succeeds ./calls fields
     printed '2 Tesla T4 7.5 75 11741429760 -1 1'
     succeeds ./calls check 'min-cc=7.5,min-memory=8GB'

@@ -27,24 +27,35 @@ min_cc=86
 max_cc=90
 min_memory_mib=22502
 driver_cuda_version=13000
+hip_status=not-probed
+hip_usable=0
+hip_usable_count=0
+hip_architectures=
+ze_status=not-probed
+ze_usable=0
+ze_usable_count=0
+ze_architectures=
 device0_name=NVIDIA H100 80GB HBM3
 device0_vendor=nvidia
 device0_cc=90
 device0_memory_mib=81090
 device0_multiprocessors=132
 device0_cuda_cores=16896
+device0_architecture=sm_90
 device1_name=NVIDIA A10G
 device1_vendor=nvidia
 device1_cc=86
 device1_memory_mib=22502
 device1_multiprocessors=80
 device1_cuda_cores=10240
+device1_architecture=sm_86
 device2_name=
 device2_vendor=amd
 device2_cc=0
 device2_memory_mib=0
 device2_multiprocessors=0
-device2_cuda_cores=0'
+device2_cuda_cores=0
+device2_architecture=gfx1100'
 
 test_every_value_reaches_a_template() {
     mixed_machine
@@ -58,7 +69,8 @@ test_every_value_is_spelt_alike_everywhere() {
     mixed_machine
     succeeds generate
     echo "$MIXED_VALUES" | while IFS='=' read -r key value; do
-        same "$(gpuprobe get "$key")" "$value" "$key"
+        # get asks about the back end of its key, which this build does not.
+        [ "$value" = not-probed ] || same "$(gpuprobe get "$key")" "$value" "$key"
         grep -qxF "$key=$value" files/demo-gpu.pc || fail "$key is not '$value' in the .pc file"
         case $value in '' | *[!0-9]*) value=\"$value\" ;; esac
         grep -qxF "#define DEMO_GPU_$(echo "$key" | tr '[:lower:]' '[:upper:]') $value" files/demo_gpu.h ||

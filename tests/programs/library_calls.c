@@ -1,4 +1,5 @@
-/* usage: library_calls can-run LIST | check NEEDS | json | fields | select [NAME] | init */
+/* usage: library_calls can-run LIST | check NEEDS | usable BACKEND | value KEY | json |
+ *                      whole-json | fields | select [NAME] | init */
 #include <gpuprobe.h>
 
 #include <stdio.h>
@@ -51,6 +52,13 @@ int main(int argc, char **argv) {
         printf("%d %s\n", met, why);
     } else if (strcmp(argv[1], "json") == 0) {
         fputs(gpuprobe_report_json(gpuprobe_machine()), stdout);
+    } else if (strcmp(argv[1], "whole-json") == 0) {
+        gpuprobe_init(GPUPROBE_EVERY_BACKEND);
+        fputs(gpuprobe_report_json(gpuprobe_machine()), stdout);
+    } else if (strcmp(argv[1], "usable") == 0) {
+        printf("%d\n", gpuprobe_usable(argument));
+    } else if (strcmp(argv[1], "value") == 0) {
+        puts(gpuprobe_report_value(gpuprobe_machine(), argument));
     } else if (strcmp(argv[1], "fields") == 0) {
         print_fields();
     } else if (strcmp(argv[1], "select") == 0) {

@@ -29,7 +29,7 @@ check_machine() {
     same "$(cat "$WORK/err")" '' 'standard error'
     read_json
     grep -q '^expect status ' "$1" || fail 'the description expects no status'
-    grep -E '^(reason|fix)=' "$WORK/flat" | sed "s|$GPUPROBE_SYSROOT||g" >"$WORK/said"
+    grep -E '^(backends\.[a-z]*\.)?(reason|fix)=' "$WORK/flat" | sed "s|$GPUPROBE_SYSROOT||g" >"$WORK/said"
     while read -r keyword rest; do
         case $keyword in
         expect) json_is "${rest%% *}" "$(printf '%s' "${rest#* }" | sed "s|^ROOT|$GPUPROBE_SYSROOT|")" ;;
@@ -44,4 +44,8 @@ check_machine() {
     # check looks at less, and must agree.
     if grep -qx status=usable "$WORK/flat"; then agreed=0; else agreed=1; fi
     exits "$agreed" "$launcher" "$WORK/bin/gpuprobe" check
+    for backend in hip ze; do
+        if grep -qx "backends.$backend.status=usable" "$WORK/flat"; then agreed=0; else agreed=1; fi
+        exits "$agreed" "$launcher" "$WORK/bin/gpuprobe" check --backend $backend
+    done
 }

@@ -3,10 +3,15 @@
 
 DEFAULT_LIBRARY_FOLDER=usr/lib/x86_64-linux-gnu
 
+# shellcheck source=tests/support/amd.sh
+. "$SUPPORT/amd.sh"
+# shellcheck source=tests/support/intel.sh
+. "$SUPPORT/intel.sh"
+
 # Starts a new machine, a server with no GPU, and applies each argument as a directive.
 machine() {
     GPUPROBE_SYSROOT=$(mktemp -d "$WORK/machine-XXXXXX")
-    export GPUPROBE_SYSROOT
+    export GPUPROBE_SYSROOT SIMULATED_KFD_ROOT="$GPUPROBE_SYSROOT"
     chmod 755 "$GPUPROBE_SYSROOT"
     layer_file proc/sys/kernel/random/boot_id 'first-boot\n'
     layer_function 0000:00:00.0 8086 1237 060000

@@ -5,7 +5,7 @@
 # shellcheck disable=SC2034 # The variables are for the test files.
 set -eu
 
-for name in $(env | sed -nE 's/^((GPUPROBE_|CUDA|NVCC_|CTEST_|CMAKE_|PKG_CONFIG_|SLURM_|CONDA_|TORCH_|NCCL_)[A-Za-z0-9_]*)=.*/\1/p'); do
+for name in $(env | sed -nE 's/^((GPUPROBE_|CUDA|NVCC_|CTEST_|CMAKE_|PKG_CONFIG_|SLURM_|CONDA_|TORCH_|HIP|HSA_|ROCR_|ROCM_|ZE_|NCCL_)[A-Za-z0-9_]*)=.*/\1/p'); do
     unset "$name"
 done
 unset SOURCE_DATE_EPOCH SKBUILD CONDA_BUILD DESTDIR MAKEFLAGS MAKELEVEL CC_FOR_BUILD CC CXX CFLAGS CXXFLAGS LDFLAGS

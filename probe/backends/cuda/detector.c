@@ -113,7 +113,7 @@ const gp_detector *gp_cuda_detector(void) {
     static const char *const prefixes[] = {"CUDA_", "NVIDIA_", NULL};
     static const gp_detector detector = {
         .driver = {GP_CUDA_LIBRARY, "ask-driver-1", NULL, search_nvidia_folders, gp_cuda_query,
-                   gp_cuda_name_of_error},
+                   gp_cuda_name_of_error, false},
         .rules = cuda_rules,
         .index_key = "cuda_index",
         .has_capabilities = true,

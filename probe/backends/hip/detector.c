@@ -82,7 +82,7 @@ const gp_detector *gp_hip_detector(void) {
     static const char *const prefixes[] = {"HSA_", "ROCR_", "HIP_VISIBLE_", "CUDA_VISIBLE_", NULL};
     static const gp_detector detector = {
         .driver = {GP_UNLESS_WINDOWS(GP_HSA_LIBRARY), "ask-hsa-1", search_chosen_rocm,
-                   search_other_rocms, gp_hip_query, gp_hip_name_of_error},
+                   search_other_rocms, gp_hip_query, gp_hip_name_of_error, true},
         .rules = hip_rules,
         .index_key = "hip_index",
         .list_variables = lists,

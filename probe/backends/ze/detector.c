@@ -122,7 +122,7 @@ const gp_detector *gp_ze_detector(void) {
     static const char *const prefixes[] = {"ZE_", NULL};
     static const gp_detector detector = {
         .driver = {GP_UNLESS_WINDOWS("libze_loader.so.1"), "ask-ze-1", NULL, NULL, gp_ze_query,
-                   gp_ze_name_of_error},
+                   gp_ze_name_of_error, true},
         .rules = ze_rules,
         .index_key = "ze_index",
         .list_variables = lists,
