@@ -100,15 +100,17 @@ test_saved_reports_keep_every_back_end() {
 }
 
 test_ctest_books_each_back_end() {
-    project "enable_testing()
+    project <<'EOF'
+enable_testing()
 foreach(name IN ITEMS a b)
-  gpuprobe_add_test(NAME hip_\${name} BACKEND hip
-                    COMMAND sh -c \"gpuprobe get hip_architectures >>seen; sleep 0.5\")
+  gpuprobe_add_test(NAME hip_${name} BACKEND hip
+                    COMMAND sh -c "gpuprobe get hip_architectures >>seen; sleep 0.5")
 endforeach()
-gpuprobe_add_test(NAME cuda COMMAND sh -c \"gpuprobe get max_cc >>seen\")
-gpuprobe_add_test(NAME ze BACKEND ze COMMAND sh -c \"echo mask \$ZE_AFFINITY_MASK >>seen\")
-gpuprobe_add_test(NAME own BACKEND hip COMMAND sh -c \"gpuprobe get hip_status >>seen\")
-set_tests_properties(own PROPERTIES ENVIRONMENT HIP_VISIBLE_DEVICES=-1)"
+gpuprobe_add_test(NAME cuda COMMAND sh -c "gpuprobe get max_cc >>seen")
+gpuprobe_add_test(NAME ze BACKEND ze COMMAND sh -c "echo mask $ZE_AFFINITY_MASK >>seen")
+gpuprobe_add_test(NAME own BACKEND hip COMMAND sh -c "gpuprobe get hip_status >>seen")
+set_tests_properties(own PROPERTIES ENVIRONMENT HIP_VISIBLE_DEVICES=-1)
+EOF
     configure
     succeeds ctest --test-dir "$BUILD"
     same "$(grep -c '\*\*\*Skipped' "$WORK/out")" 5
@@ -123,11 +125,11 @@ set_tests_properties(own PROPERTIES ENVIRONMENT HIP_VISIBLE_DEVICES=-1)"
 }
 
 test_mistakes_in_a_test_are_errors() {
-    project 'gpuprobe_add_test(NAME t COMMAND true BACKEND hip MIN_CC 8.0)'
+    echo 'gpuprobe_add_test(NAME t COMMAND true BACKEND hip MIN_CC 8.0)' | project
     configure_fails
     said 'means nothing for the back end hip'
-    project 'gpuprobe_component(cuda)
-gpuprobe_add_test(NAME t COMMAND true BACKEND hip COMPONENT cuda)'
+    echo 'gpuprobe_component(cuda)
+gpuprobe_add_test(NAME t COMMAND true BACKEND hip COMPONENT cuda)' | project
     configure_fails
     said 'the component cuda is for cuda'
 }

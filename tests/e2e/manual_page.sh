@@ -80,7 +80,7 @@ test_help_and_completion_give_each_command_the_options_it_takes() {
     for command in $(help_commands); do
         # The surplus words stop the command before it does anything.
         taken=$(for option in $(help_options); do
-            if [ "$option" = --min-memory ]; then value=1GB; else value=1; fi
+            case $option in --min-memory) value=1GB ;; --backend) value=hip ;; *) value=1 ;; esac
             gpuprobe "$command" "$option" "$value" surplus words 2>&1 | grep -q "does not take" ||
                 echo "$option"
         done)

@@ -46,9 +46,9 @@ GP_INTERNAL const char *gp_hip_name_of_error(int64_t code);
 GP_INTERNAL gp_gpu_offers gp_hip_offers(const gp_evidence *evidence);
 
 /* rules.c */
-GP_INTERNAL gp_rule gp_hip_rule_offered, gp_hip_rule_no_hardware, gp_hip_rule_hidden_by_list,
-    gp_hip_rule_no_kernel_driver, gp_hip_rule_no_library, gp_hip_rule_no_kfd_access,
-    gp_hip_rule_no_render_access, gp_hip_rule_malformed_override, gp_hip_rule_hidden_by_filter,
-    gp_hip_rule_unknown_override, gp_hip_rule_old_runtime;
+GP_INTERNAL gp_rule gp_hip_rule_all_denied, gp_hip_rule_offered, gp_hip_rule_no_hardware,
+    gp_hip_rule_hidden_by_list, gp_hip_rule_no_kernel_driver, gp_hip_rule_no_library,
+    gp_hip_rule_no_kfd_access, gp_hip_rule_no_render_access, gp_hip_rule_malformed_override,
+    gp_hip_rule_hidden_by_filter, gp_hip_rule_unknown_override, gp_hip_rule_old_runtime;
 
 #endif

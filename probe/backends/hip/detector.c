@@ -9,6 +9,8 @@ static const gp_rule_row hip_rules[] = {
     {GP_NOT_PROBED, "no child process", gp_rule_not_started, NULL},
     {GP_TIMEOUT, "the deadline passed", gp_rule_timed_out,
      "if it is only slow, raise GPUPROBE_TIMEOUT; else look for amdgpu lines in dmesg, and reboot"},
+    /* Before the next, since an old runtime crashes on a topology that it cannot read. */
+    {GP_NO_ACCESS, "a cgroup denies every GPU", gp_hip_rule_all_denied, NULL},
     {GP_CRASHED, "the child died", gp_rule_crashed,
      "try without LD_PRELOAD and /etc/ld.so.preload; else reinstall ROCm"},
     {GP_USABLE, "the runtime offers a device", gp_hip_rule_offered, NULL},

@@ -54,8 +54,7 @@ bool gp_hip_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
 }
 
 bool gp_hip_rule_no_hardware(const gp_evidence *evidence, gp_verdict *verdict) {
-    if ((hip_own(evidence)->denied && !evidence->survey->pci_listed) ||
-        !gp_rule_no_hardware(evidence, verdict))
+    if (!gp_rule_no_hardware(evidence, verdict))
         return false;
     if (evidence->survey->wsl && evidence->driver.path)
         verdict->fix = "on WSL only the runtime can find an AMD GPU: it takes AMD's driver in "
@@ -82,7 +81,7 @@ bool gp_hip_rule_hidden_by_list(const gp_evidence *evidence, gp_verdict *verdict
 
 bool gp_hip_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
     gp_context *context = evidence->context;
-    if (hip_own(evidence)->count || hip_own(evidence)->denied || evidence->survey->wsl)
+    if (hip_own(evidence)->count || evidence->survey->wsl)
         return false;
     bool bound = false;
     for (size_t i = 0; i < evidence->devices.count; i++)
@@ -134,11 +133,14 @@ bool gp_hip_rule_no_render_access(const gp_evidence *evidence, gp_verdict *verdi
         if (!node->open_to_us && (stops_all || !reachable))
             return gp_explain_closed_node(evidence, verdict, node);
     }
-    if (reachable || evidence->survey->wsl)
-        return false;
-    if (own->count)
-        return explain_absent_node(evidence, verdict, own->items[0].render_node);
-    return gp_explain(verdict,
+    return !reachable && own->count &&
+           explain_absent_node(evidence, verdict, own->items[0].render_node);
+}
+
+bool gp_hip_rule_all_denied(const gp_evidence *evidence, gp_verdict *verdict) {
+    return hip_own(evidence)->denied && !hip_own(evidence)->count &&
+           !evidence->driver.devices.count &&
+           gp_explain(verdict,
                       gp_format(evidence->context,
                                 "found %s, but a device cgroup forbids this process every GPU in "
                                 "KFD's topology",
