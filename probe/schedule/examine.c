@@ -101,7 +101,7 @@ gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
     if (!fit.skip && gp_component_misfit(context, &test, report))
         fit.skip = gp_format(
             context,
-            "its only code for this machine is intermediate code from %s %s, "
+            "its only code for this machine is PTX from %s %s, "
             "which a driver for %s %s cannot load",
             title, gp_version_text(context, needs->toolkit_version), title,
             gp_version_text(context, report->verdicts[test.needs.backend].driver_version));
