@@ -315,7 +315,8 @@ test_command_of_run_inherits_no_child() {
     # The command prints its id and that of the parent of the child, which still lingers.
     # shellcheck disable=SC2016 # For the inner shell.
     succeeds env FAULT='kill 1+' GPUPROBE_FORCE=usable ./faulty run --timeout 1 -- \
-        sh -c '. "$0"; echo $$ $(grep PPid "/proc/$(driver_callers hang)/status")' "$SUPPORT/machine.sh"
+        sh -c 'echo $$ $(grep PPid "/proc/$(sed -n "s/^hang //p" "$0")/status")' \
+        "$(find "$GPUPROBE_SYSROOT" -name 'libcuda*.log')"
     kill -KILL "$(driver_callers hang)"
     read -r command _ parent <out
     [ "${parent:-$command}" != "$command" ] || fail "the command has the child: $(cat out)"
