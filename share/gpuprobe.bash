@@ -31,8 +31,9 @@ _gpuprobe_offer_options() {
     local toolkit='--nvcc --toolkit-root --host-compiler --cuda-flags --choose-toolkit'
     local own=
     case $1 in
-    '' | report) own='--json --free-memory' ;;
-    check | run) own=$needs ;;
+    '' | report) own='--json --free-memory --launch' ;;
+    check) own="--launch $needs" ;;
+    run) own=$needs ;;
     archs) own="--format $toolkit $needs" ;;
     generate)
         own="--name --output-dir --prefix --header-dir --cmake-dir --project-version --template
@@ -66,7 +67,7 @@ _gpuprobe() {
             return 0
         else
             case $word in
-            --json | --free-memory | --choose-toolkit | --verbose | --help | --version) ;;
+            --json | --free-memory | --launch | --choose-toolkit | --verbose | --help | --version) ;;
             --*) awaiting=$word ;;
             *) command=${command:-$word} ;;
             esac

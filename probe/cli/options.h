@@ -27,7 +27,7 @@ typedef struct {
     gp_generation generation;
     gp_needs needs;
     gp_strings components, decided, recipes, asked, user_folders, project_folders;
-    const char *help, *version, *json, *free_memory, *format, *build_for, *choose_toolkit;
+    const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
     gp_strings cmake_architectures; /* "<back end> <list>" */
     const char *protocol, *question, *answer;
     const char *default_build_for, *packaging, *own_system, *has_emulator;

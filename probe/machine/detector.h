@@ -33,6 +33,7 @@ typedef struct gp_detector {
     const gp_rule_row *rules; /* The first that applies decides, and the last always applies. */
     const char *index_key;    /* Of a device in a saved report. */
     bool has_capabilities;    /* Its GPUs and its driver have versions that a need can name. */
+    bool can_launch;          /* Its query runs a test kernel when the session asks for one. */
 
     /* The variables that pick its GPUs, strongest first. A command is given the first. */
     const char *const *list_variables;

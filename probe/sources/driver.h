@@ -41,7 +41,7 @@ typedef struct {
     gp_text records;
     void (*flush)(gp_text *records, void *data); /* Called before each call into the driver. */
     void *data;
-    bool free_memory; /* It was asked for. */
+    bool free_memory, launch; /* They were asked for. */
     void *library;
     const char *path;
     bool incomplete; /* A required function is missing. */
@@ -115,6 +115,7 @@ typedef struct {
         size_t count;
     } devices;
     bool finished, timed_out;
+    bool launches;           /* It went on to run a test kernel on each device. */
     const char *death;       /* How the child ended early. */
     const char *not_started; /* Why there was no child. */
 } gp_driver_answer;

@@ -8,7 +8,7 @@ typedef struct {
     gp_context *context;
     const gp_driver *driver;
     gp_driver_answer answer;
-    bool in_device; /* The records are about the last device. */
+    gp_driver_device *device; /* The one that the records are about, if any. */
 } answer_reader;
 
 const char *gp_driver_fact(const gp_driver_device *device, const char *key) {
@@ -29,17 +29,26 @@ static void begin_device(answer_reader *reader, int64_t index) {
     size_t count = reader->answer.devices.count;
     int64_t last = count ? reader->answer.devices.items[count - 1].index : -1;
     gp_driver_device device = {.index = index, .free_memory = GP_UNKNOWN};
-    reader->in_device = index > last && index < GP_MAX_DEVICES;
-    if (reader->in_device)
-        GP_APPEND(reader->context, &reader->answer.devices, device);
+    reader->device = NULL;
+    if (index <= last || index >= GP_MAX_DEVICES)
+        return;
+    GP_APPEND(reader->context, &reader->answer.devices, device);
+    reader->device = &reader->answer.devices.items[count];
 }
 
-/* It names its device, since it comes after all of them: asking for it is slow, and may fail. */
-static void read_free_memory(gp_driver_answer *answer, const char *value) {
-    int64_t bytes = GP_UNKNOWN, index = gp_read_number_pair(value, &bytes);
+/* What is slow to ask for, and may fail, comes after all the devices, and so names its own. */
+static gp_driver_device *earlier_device(gp_driver_answer *answer, int64_t index) {
     for (size_t i = 0; i < answer->devices.count; i++)
         if (answer->devices.items[i].index == index)
-            answer->devices.items[i].free_memory = bytes;
+            return &answer->devices.items[i];
+    return NULL;
+}
+
+static void read_free_memory(gp_driver_answer *answer, const char *value) {
+    int64_t bytes = GP_UNKNOWN;
+    gp_driver_device *device = earlier_device(answer, gp_read_number_pair(value, &bytes));
+    if (device)
+        device->free_memory = bytes;
 }
 
 static const char **text_field_of_answer(gp_driver_answer *answer, const char *key) {
@@ -76,10 +85,14 @@ static void read_answer_record(answer_reader *reader, gp_record record) {
         answer->timed_out = true;
     } else if (gp_equal(record.key, "device")) {
         begin_device(reader, number);
+    } else if (gp_equal(record.key, "back-to-device")) {
+        reader->device = earlier_device(answer, number);
+    } else if (gp_equal(record.key, "launches")) {
+        answer->launches = true;
     } else if (gp_equal(record.key, "free-memory")) {
         read_free_memory(answer, record.value);
-    } else if (reader->in_device) {
-        GP_APPEND(reader->context, &answer->devices.items[answer->devices.count - 1].facts, record);
+    } else if (reader->device) {
+        GP_APPEND(reader->context, &reader->device->facts, record);
     }
 }
 

@@ -30,7 +30,9 @@ static void answer_parent(gp_context *context, void *data) {
     gp_driver_session session = {gp_text_new(context), send_records, child, .library = NULL};
     gp_strings files = {child->command.items + FIRST_FILE_ARGUMENT,
                         child->command.count - FIRST_FILE_ARGUMENT};
-    session.free_memory = gp_equal(child->command.items[DEPTH_ARGUMENT], "free-memory");
+    gp_strings depth = gp_split(context, child->command.items[DEPTH_ARGUMENT], "+");
+    session.free_memory = gp_strings_have(&depth, "free-memory");
+    session.launch = gp_strings_have(&depth, "launch");
     gp_driver_converse(&session, child->driver, files);
     gp_text_add(&session.records, LAST_WORDS);
     send_records(&session.records, child);
@@ -71,7 +73,9 @@ static const char *ask_in_child(gp_context *context, const gp_settings *settings
         request.own_main = child;
     gp_strings_add(context, &request.command, gp_or(settings->helper, "gpuprobe"));
     gp_strings_add(context, &request.command, driver->command);
-    gp_strings_add(context, &request.command, settings->free_memory ? "free-memory" : "plain");
+    gp_strings_add(context, &request.command,
+                   gp_format(context, "%s%s", settings->free_memory ? "free-memory" : "plain",
+                             settings->launch ? "+launch" : ""));
     gp_strings_extend(context, &request.command, files);
 
     gp_process_result result = gp_process_run(context, &request);
@@ -102,6 +106,7 @@ const char *gp_driver_ask(gp_context *context, const gp_settings *settings, cons
         return ask_in_child(context, settings, driver, sound, child);
     gp_driver_session session = {.records = gp_text_new(context)};
     session.free_memory = settings->free_memory;
+    session.launch = settings->launch;
     gp_driver_converse(&session, driver, sound);
     return session.records.data;
 }

@@ -19,6 +19,7 @@ typedef struct {
     int64_t timeout_ms;
     gp_force force;
     bool free_memory;
+    bool launch; /* A GPU is usable only if a test kernel runs on it, where its back end has one. */
     gp_isolation isolation;
     const char *helper;
 } gp_settings;

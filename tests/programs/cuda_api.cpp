@@ -13,6 +13,9 @@ template <class T> struct plain<T, true> {
 };
 template <class T> struct plain<T *, false> { using type = typename plain<T>::type *; };
 template <> struct plain<CUctx_st, false> { using type = void; };
+template <> struct plain<CUmod_st, false> { using type = void; };
+template <> struct plain<CUfunc_st, false> { using type = void; };
+template <> struct plain<CUstream_st, false> { using type = void; };
 template <> struct plain<CUuuid, false> {
     static_assert(sizeof(CUuuid) == sizeof(gp_cuda_uuid), "the UUID's size");
     using type = gp_cuda_uuid;

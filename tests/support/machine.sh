@@ -30,7 +30,7 @@ amend() {
     done
 }
 
-# How often the simulated driver saw "load", "cuInit" or "context".
+# How often the simulated driver saw "load", "cuInit", "context" or "launch".
 driver_calls() {
     driver_callers "$1" | grep -c . || true
 }

@@ -1,4 +1,4 @@
-/* A stand-in for libcuda.so.1. It runs no kernels.
+/* A stand-in for libcuda.so.1. The only kernel that it can run is the one of --launch.
  *
  * <this file>.conf holds one "key value" on each line:
  *   cuda 13000                      the driver's version
@@ -7,10 +7,16 @@
  *   bad_attribute 36                an attribute that fails
  *   reversed 1                      CUDA's order is the reverse of CUDA_DEVICE_ORDER=PCI_BUS_ID's
  *   fault CALL:ACTION[:DEVICE]      CALL is an entry point, "load" or "unload"; ACTION is hang,
- *                                   crash, abort, exit, noise, daemon, twin, overflow or a code
+ *                                   crash, abort, exit, noise, daemon, twin, overflow or a code;
+ *                                   with cuLaunchKernel:idle it succeeds and computes nothing
  *   gpu ADDRESS CC SMS THREADS BYTES KHZ MEMORY_KHZ INTEGRATED COMPUTE_MODE NAME
- * In a name, \ooo is a byte. Costly calls are appended to <this file>.log with the process id. */
+ * In a name, \ooo is a byte. Costly calls are appended to <this file>.log with the process id.
+ * The last module that was loaded is kept in <this file>.ptx. */
 #include "simulated_system.h"
+
+#ifndef OLD_DRIVER
+#include "simulated_ptx.h"
+#endif
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +24,7 @@
 
 enum { MAX_GPUS = 1024, MAX_FAULTS = 8 };
 enum { INVALID_VALUE = 1, NOT_INITIALIZED = 3, STUB = 34, NO_DEVICE = 100, INVALID_DEVICE = 101 };
+enum { OUT_OF_MEMORY = 2, INVALID_CONTEXT = 201, NOT_FOUND = 500, LAUNCH_FAILED = 719 };
 
 typedef struct {
     char address[32], name[256];
@@ -37,6 +44,9 @@ static struct {
     int fault_count;
     long initialised_in;
     simulated_gpu *context;
+    int context_handle;
+    char module[4096], memory[4096];
+    size_t allocated;
 } driver = {.version = 13000};
 
 static FILE *open_companion(const char *extension, const char *mode) {
@@ -272,16 +282,91 @@ EXPORT int cuDeviceGetUuid_v2(unsigned char *uuid, int handle) {
 }
 
 EXPORT int cuCtxCreate_v2(void **context, unsigned flags, int handle) {
+    simulated_gpu *gpu = NULL;
     log_call("context");
-    int error = flags ? INVALID_VALUE : find_gpu(__func__, handle, &driver.context);
-    *context = driver.context;
+    int error = flags || driver.context ? INVALID_VALUE : find_gpu(__func__, handle, &gpu);
+    if (!error) {
+        *context = driver.context = gpu;
+        driver.context_handle = handle;
+    }
     return error;
 }
 
+static int use_context(const char *call) {
+    return driver.context ? find_gpu(call, driver.context_handle, &driver.context)
+                          : INVALID_CONTEXT;
+}
+
 EXPORT int cuCtxDestroy_v2(void *context) {
-    int error = context == driver.context ? 0 : INVALID_VALUE;
+    int error = context == driver.context ? use_context(__func__) : INVALID_VALUE;
     driver.context = NULL;
+    driver.allocated = 0;
     return error;
+}
+
+EXPORT int cuModuleLoadData(void **module, const void *text) {
+    FILE *copy = open_companion(".ptx", "w");
+    if (copy) {
+        fputs(text, copy);
+        fclose(copy);
+    }
+    if (!getenv("CUDA_CACHE_DISABLE"))
+        log_call("cached");
+    snprintf(driver.module, sizeof driver.module, "%s", (const char *)text);
+    *module = driver.module;
+    return use_context(__func__);
+}
+
+EXPORT int cuModuleGetFunction(void **function, void *module, const char *name) {
+    char entry[128];
+    snprintf(entry, sizeof entry, ".entry %s(", name);
+    *function = strstr(module, entry);
+    return *function ? use_context(__func__) : NOT_FOUND;
+}
+
+EXPORT int cuMemAlloc_v2(void **memory, size_t size) {
+    if (driver.allocated || size > sizeof driver.memory)
+        return OUT_OF_MEMORY;
+    *memory = driver.memory;
+    driver.allocated = size;
+    return use_context(__func__);
+}
+
+static int copy_memory(const char *call, const void *on_gpu, void *to, const void *from,
+                       size_t size) {
+    int error =
+        on_gpu == driver.memory && size <= driver.allocated ? use_context(call) : INVALID_VALUE;
+    if (!error)
+        memcpy(to, from, size);
+    return error;
+}
+
+EXPORT int cuMemcpyHtoD_v2(void *to, const void *from, size_t size) {
+    return copy_memory(__func__, to, to, from, size);
+}
+
+EXPORT int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) {
+    return copy_memory(__func__, from, to, from, size);
+}
+
+EXPORT int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                          unsigned threads, unsigned block_y, unsigned block_z, unsigned shared,
+                          void *stream, void **arguments, void **extra) {
+    log_call("launch");
+    if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared || stream || extra ||
+        *(void **)arguments[0] != driver.memory)
+        return INVALID_VALUE;
+    int error = use_context(__func__);
+    if (!strcmp(fault_in(__func__, driver.context_handle - FIRST_HANDLE), "idle"))
+        return error;
+    for (unsigned thread = 0; thread < threads && !error; thread++)
+        if (!ptx_run_thread(function, driver.memory, driver.allocated, thread))
+            error = LAUNCH_FAILED;
+    return error;
+}
+
+EXPORT int cuStreamSynchronize(void *stream) {
+    return stream ? INVALID_VALUE : use_context(__func__);
 }
 
 EXPORT int cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes) {

@@ -15,6 +15,12 @@ typedef struct {
     unsigned char bytes[16];
 } gp_cuda_uuid;
 
+#if UINTPTR_MAX > UINT32_MAX
+typedef unsigned long long gp_cuda_pointer;
+#else
+typedef unsigned gp_cuda_pointer;
+#endif
+
 /* X(symbol, required, parameters). Each returns an error code. Only what the oldest drivers have
  * is required. The memory calls without _v2 count in 32 bits. */
 #define GP_CUDA_FUNCTIONS(X)                                                                       \
@@ -32,7 +38,16 @@ typedef struct {
     X(cuDeviceTotalMem_v2, false, (size_t *, int))                                                 \
     X(cuCtxCreate_v2, false, (void **, unsigned, int))                                             \
     X(cuCtxDestroy_v2, false, (void *))                                                            \
-    X(cuMemGetInfo_v2, false, (size_t *, size_t *))
+    X(cuMemGetInfo_v2, false, (size_t *, size_t *))                                                \
+    X(cuModuleLoadData, false, (void **, const void *))                                            \
+    X(cuModuleGetFunction, false, (void **, void *, const char *))                                 \
+    X(cuMemAlloc_v2, false, (gp_cuda_pointer *, size_t))                                           \
+    X(cuMemcpyHtoD_v2, false, (gp_cuda_pointer, const void *, size_t))                             \
+    X(cuMemcpyDtoH_v2, false, (void *, gp_cuda_pointer, size_t))                                   \
+    X(cuLaunchKernel, false,                                                                       \
+      (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,       \
+       void **, void **))                                                                          \
+    X(cuStreamSynchronize, false, (void *))
 
 /* X(name after CU_DEVICE_ATTRIBUTE_, number) */
 #define GP_CUDA_ATTRIBUTES(X)                                                                      \
@@ -60,10 +75,16 @@ typedef struct {
     X(INVALID_DEVICE, 101)                                                                         \
     X(DEVICE_NOT_LICENSED, 102)                                                                    \
     X(ECC_UNCORRECTABLE, 214)                                                                      \
+    X(INVALID_PTX, 218)                                                                            \
+    X(JIT_COMPILER_NOT_FOUND, 221)                                                                 \
+    X(UNSUPPORTED_PTX_VERSION, 222)                                                                \
+    X(JIT_COMPILATION_DISABLED, 223)                                                               \
     X(SHARED_OBJECT_SYMBOL_NOT_FOUND, 302)                                                         \
     X(SHARED_OBJECT_INIT_FAILED, 303)                                                              \
     X(OPERATING_SYSTEM, 304)                                                                       \
     X(NOT_FOUND, 500)                                                                              \
+    X(ILLEGAL_ADDRESS, 700)                                                                        \
+    X(LAUNCH_FAILED, 719)                                                                          \
     X(NOT_PERMITTED, 800)                                                                          \
     X(NOT_SUPPORTED, 801)                                                                          \
     X(SYSTEM_NOT_READY, 802)                                                                       \

@@ -52,6 +52,13 @@ GP_INTERNAL gp_rule gp_cuda_rule_crashed, gp_cuda_rule_offered, gp_cuda_rule_pro
     gp_cuda_rule_no_library, gp_cuda_rule_broken_library, gp_cuda_rule_stub, gp_cuda_rule_mismatch,
     gp_cuda_rule_shadowed_on_wsl, gp_cuda_rule_other_error;
 
+/* rules_launch.c: what the test kernel did. The first rule is for when it ran on some GPU. */
+GP_INTERNAL gp_rule gp_cuda_rule_launched, gp_cuda_rule_launch_timed_out,
+    gp_cuda_rule_launch_crashed, gp_cuda_rule_launch_found_no_room, gp_cuda_rule_launch_failed;
+/* Whether a launch was asked for, and this GPU did not pass it. */
+GP_INTERNAL bool gp_cuda_fails_launch(const gp_evidence *evidence,
+                                      const gp_driver_device *described);
+
 /* rules_system.c: what the system around it shows. */
 GP_INTERNAL gp_rule gp_cuda_rule_no_hardware, gp_cuda_rule_no_kernel_driver,
     gp_cuda_rule_plainly_hidden, gp_cuda_rule_closed_node, gp_cuda_rule_absent_node,

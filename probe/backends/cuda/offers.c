@@ -54,7 +54,8 @@ static gp_gpu_offer read_cuda_offer(const gp_evidence *evidence,
         offer.address = gp_pci_address(attribute_of(described, GP_CUDA_PCI_DOMAIN_ID),
                                        attribute_of(described, GP_CUDA_PCI_BUS_ID),
                                        attribute_of(described, GP_CUDA_PCI_DEVICE_ID), 0);
-    offer.use.usable = mode != GP_CUDA_COMPUTEMODE_PROHIBITED;
+    offer.use.usable =
+        mode != GP_CUDA_COMPUTEMODE_PROHIBITED && !gp_cuda_fails_launch(evidence, described);
     device->compute_mode = name_of_compute_mode(mode);
     device->uuid = gp_cuda_is_uuid(device->uuid) ? device->uuid : NULL;
     if (integrated != GP_UNKNOWN)

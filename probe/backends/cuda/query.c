@@ -1,13 +1,6 @@
-/* The conversation with the driver. It creates no context unless free memory is asked for. */
+/* The conversation with the driver. It creates no context unless the session asks for more. */
+#include "backends/cuda/calls.h"
 #include "backends/cuda/detect.h"
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration. */
-#define DECLARE_ENTRY_POINT(name, required, parameters) int(GP_CUDA_CALL * name) parameters;
-
-typedef struct {
-    gp_driver_session *session;
-    GP_CUDA_FUNCTIONS(DECLARE_ENTRY_POINT)
-} cuda_calls;
 
 const char *gp_cuda_name_of_error(int64_t code) {
 #define ERROR_NAME_CASE(name, number)                                                              \
@@ -20,17 +13,21 @@ const char *gp_cuda_name_of_error(int64_t code) {
     }
 }
 
-static bool call_succeeded(const cuda_calls *cuda, const char *call, int code) {
-    if (gp_driver_succeeded(cuda->session, call, code))
-        return true;
+void gp_cuda_say_error_name(const gp_cuda_calls *cuda, const char *key, int code) {
     const char *name = NULL;
     gp_driver_step(cuda->session, "cuGetErrorName");
     if (cuda->cuGetErrorName && cuda->cuGetErrorName(code, &name) == GP_CUDA_SUCCESS && name)
-        gp_driver_say(cuda->session, "error-name", name);
+        gp_driver_say(cuda->session, key, name);
+}
+
+static bool call_succeeded(const gp_cuda_calls *cuda, const char *call, int code) {
+    if (gp_driver_succeeded(cuda->session, call, code))
+        return true;
+    gp_cuda_say_error_name(cuda, "error-name", code);
     return false;
 }
 
-static void describe_identity(const cuda_calls *cuda, int device) {
+static void describe_identity(const gp_cuda_calls *cuda, int device) {
     /* The driver may fill a buffer to its end, so it is never told of the last byte. */
     char name[GP_NAME_SIZE] = "", address[32] = "";
     gp_cuda_uuid uuid;
@@ -51,7 +48,7 @@ static void describe_identity(const cuda_calls *cuda, int device) {
     }
 }
 
-static void describe_device(const cuda_calls *cuda, int index) {
+static void describe_device(const gp_cuda_calls *cuda, int index) {
 #define ATTRIBUTE_NUMBER(name, number) number,
     static const int attributes[] = {GP_CUDA_ATTRIBUTES(ATTRIBUTE_NUMBER)};
     int device = 0, value = 0, minor = 0;
@@ -73,7 +70,7 @@ static void describe_device(const cuda_calls *cuda, int index) {
         gp_driver_say_number(cuda->session, "memory", (int64_t)memory);
 }
 
-static void describe_free_memory(const cuda_calls *cuda, int index) {
+static void describe_free_memory(const gp_cuda_calls *cuda, int index) {
     void *cuda_context = NULL;
     size_t free_bytes = 0, total_bytes = 0;
     int device = 0;
@@ -88,7 +85,7 @@ static void describe_free_memory(const cuda_calls *cuda, int index) {
 }
 
 /* Returns the number of devices. */
-static int describe_driver(const cuda_calls *cuda) {
+static int describe_driver(const gp_cuda_calls *cuda) {
     int version = 0, count = 0;
     gp_driver_step(cuda->session, "cuDriverGetVersion");
     if (cuda->cuDriverGetVersion && !cuda->cuDriverGetVersion(&version))
@@ -107,14 +104,21 @@ static int describe_driver(const cuda_calls *cuda) {
 }
 
 void gp_cuda_query(gp_driver_session *session) {
-    cuda_calls cuda = {.session = session};
+    gp_cuda_calls cuda = {.session = session};
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define BIND_ENTRY_POINT(name, required, parameters)                                               \
     cuda.name = (int(GP_CUDA_CALL *) parameters)gp_driver_bind(session, #name, required);
     /* NOLINTEND(bugprone-macro-parentheses) */
     GP_CUDA_FUNCTIONS(BIND_ENTRY_POINT)
+    if (session->launch) {
+        gp_driver_say(session, "launches", "");
+        /* A kernel from the driver's cache would hide a missing JIT library, and leave a file. */
+        gp_variable_set(session->records.context, "CUDA_CACHE_DISABLE", "1");
+    }
     int count = session->incomplete ? 0 : describe_driver(&cuda);
-    gp_driver_say(session, "finished", ""); /* The verdict stands, whatever happens next. */
+    gp_driver_say(session, "finished", ""); /* What was said stands, whatever happens next. */
+    for (int index = 0; session->launch && index < count; index++)
+        gp_cuda_launch(&cuda, index);
     for (int index = 0; session->free_memory && index < count; index++)
         describe_free_memory(&cuda, index);
 }
