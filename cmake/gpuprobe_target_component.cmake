@@ -1,7 +1,7 @@
 # gpuprobe_target_component(<target> <component> [PUBLIC] [SOURCES <file>...] [PROJECT <name>])
 #
 # Does nothing if the component is off. Otherwise adds the sources, compiled for that component's
-# architectures alone, and links its libraries and the CUDA runtime. With PUBLIC, and from an
+# architectures alone, and links its libraries and its kernels' runtime. With PUBLIC, and from an
 # INTERFACE library, the target's users get the headers and libraries too.
 function(gpuprobe_target_component target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "PUBLIC" "PROJECT" "SOURCES")
@@ -9,9 +9,10 @@ function(gpuprobe_target_component target name)
   _gpuprobe_check_arguments(gpuprobe_target_component "${arg_UNPARSED_ARGUMENTS}"
                             "${arg_KEYWORDS_MISSING_VALUES}" ${arg_SOURCES})
   _gpuprobe_component_record(record gpuprobe_target_component "${arg_PROJECT}" "${name}")
-  _gpuprobe_get(component ${record} on compiler recipe)
-  if(TARGET "${target}" AND "${arg_SOURCES}" MATCHES "\\.cu($|[;>])")
-    _gpuprobe_require_cuda_directory(${target} ${record})
+  _gpuprobe_get(component ${record} on backend compiler recipe)
+  _gpuprobe_get(its backend/${component_backend} language extension)
+  if(its_language AND TARGET "${target}" AND "${arg_SOURCES}" MATCHES "\\.${its_extension}($|[;>])")
+    _gpuprobe_require_language(${target} ${record} ${its_language})
   endif()
   if(NOT component_on)
     return()
@@ -23,7 +24,7 @@ function(gpuprobe_target_component target name)
   if(type STREQUAL "UTILITY")
     message(FATAL_ERROR "gpuprobe_target_component: '${target}' is not a library or a program")
   endif()
-  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/backends/cuda/architectures.cmake")
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/architectures.cmake")
 
   set(sources "")
   foreach(source IN LISTS arg_SOURCES)
@@ -38,32 +39,32 @@ function(gpuprobe_target_component target name)
   endif()
   target_sources(${target} ${scope} ${sources})
   if(component_compiler AND scope STREQUAL "PRIVATE")
-    _gpuprobe_compile_for_component(${target} ${record} "${sources}")
+    _gpuprobe_compile_for_component(${target} ${record} ${component_backend} "${sources}")
   endif()
   if(arg_PUBLIC AND scope STREQUAL "PRIVATE")
     set(scope PUBLIC)
   endif()
   if(component_recipe)
-    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/backends/cuda/link.cmake")
+    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/link.cmake")
     _gpuprobe_link_component(${target} ${record} ${scope})
   endif()
 endfunction()
 
-# CMake compiles CUDA only in a directory that has enabled it. That is said without a GPU too, since
-# a maintainer's machine may have none.
-function(_gpuprobe_require_cuda_directory target record)
+# CMake compiles a language only in a directory that has enabled it. That is said without a GPU too,
+# since a maintainer's machine may have none.
+function(_gpuprobe_require_language target record language)
   _gpuprobe_get(its ${record} name on compiler)
   foreach(property IN ITEMS TYPE BINARY_DIR SOURCE_DIR)
     get_target_property(its_${property} ${target} ${property})
   endforeach()
   get_directory_property(enabled DIRECTORY "${its_BINARY_DIR}"
-                         DEFINITION CMAKE_CUDA_COMPILER_LOADED)
+                         DEFINITION CMAKE_${language}_COMPILER_LOADED)
   get_directory_property(declared DIRECTORY "${its_BINARY_DIR}" DEFINITION _gpuprobe_has_component)
   if(enabled OR its_TYPE STREQUAL "INTERFACE_LIBRARY")
     return()
   endif()
-  set(problem "gpuprobe_target_component: CUDA is not enabled where ${target} is defined. Call \
-gpuprobe_component(${its_name}) in ${its_SOURCE_DIR}, or above it.")
+  set(problem "gpuprobe_target_component: ${language} is not enabled where ${target} is defined. \
+Call gpuprobe_component(${its_name}) in ${its_SOURCE_DIR}, or above it.")
   if(its_compiler)
     message(FATAL_ERROR "${problem}")
   elseif(NOT its_on AND NOT declared)

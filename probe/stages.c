@@ -106,6 +106,12 @@
 #include "backends/cuda/toolkit_home.c"
 #include "backends/cuda/toolkit_releases.c"
 #include "backends/cuda/toolkit_try.c"
+#include "backends/hip/archs.c"
+#include "backends/hip/builder.c"
+#include "backends/hip/choose.c"
+#include "backends/hip/toolkit_ask.c"
+#include "backends/hip/toolkit_find.c"
+#include "backends/ze/builder.c"
 
 #include "output/cmake_answer.c"
 #include "output/escape.c"

@@ -36,6 +36,15 @@ function(_gpuprobe_project out given)
   set(${out}_id "${id}" PARENT_SCOPE)
 endfunction()
 
+# The identifier of the current project, for a command that works before project() too.
+function(_gpuprobe_current_project_id out)
+  _gpuprobe_identifier(id "${PROJECT_NAME}")
+  if(id STREQUAL "")
+    set(id none)
+  endif()
+  set(${out} ${id} PARENT_SCOPE)
+endfunction()
+
 # Sets `out` to the record of a declared component. The project may be "".
 function(_gpuprobe_component_record out command project name)
   _gpuprobe_project(project "${project}")

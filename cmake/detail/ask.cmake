@@ -64,13 +64,16 @@ function(_gpuprobe_look_up out field request)
   set(${out} "${answer_${field}}" PARENT_SCOPE)
 endfunction()
 
-# Has the emulator describe the machine of a cross build, once. Adds the report to a request.
-function(_gpuprobe_add_emulated_report out)
+# Has the emulator describe the machine of a cross build, once for each set of back ends. Adds the
+# report to a request.
+function(_gpuprobe_add_emulated_report out backends)
   _gpuprobe_emulated_program(command)
-  _gpuprobe_state_path(folder emulated)
-  _gpuprobe_first_time(first "emulated report")
+  list(JOIN backends - subject)
+  _gpuprobe_state_path(folder emulated/${subject})
+  _gpuprobe_first_time(first "emulated report ${subject}")
   if(first AND command)
-    set(question "--question=values\n--save-report=${folder}/report.json\n")
+    list(JOIN backends "\n--ask=" asked)
+    set(question "--question=values\n--save-report=${folder}/report.json\n--ask=${asked}\n")
     _gpuprobe_add_settings(question)
     _gpuprobe_run(unused "${command}" "${folder}" "${question}")
   endif()
@@ -80,9 +83,12 @@ function(_gpuprobe_add_emulated_report out)
 endfunction()
 
 # The same as _gpuprobe_ask for a question about the target, whose notices it passes on. A QUIET
-# caller does not hear advice about a GPU that is usable.
-function(_gpuprobe_ask_about_target out request quiet)
-  _gpuprobe_add_target_options(request)
+# caller does not hear advice about a GPU that is usable. The values are those of the back ends that
+# the project has asked about; one that the question itself is about may follow.
+function(_gpuprobe_ask_about_target out project_id request quiet)
+  _gpuprobe_get(asked project/${project_id} backends)
+  _gpuprobe_add_asked(request ${project_id})
+  _gpuprobe_add_target_options(request ${asked_backends} ${ARGN})
   _gpuprobe_add_settings(request)
   set(offer "")
   if(CMAKE_CROSSCOMPILING AND CMAKE_CROSSCOMPILING_EMULATOR)
@@ -91,7 +97,7 @@ function(_gpuprobe_ask_about_target out request quiet)
   _gpuprobe_ask(answer "${request}${offer}")
   include("${answer}")
   if(answer_wants_emulated_report)
-    _gpuprobe_add_emulated_report(request)
+    _gpuprobe_add_emulated_report(request "${answer_backends}")
     _gpuprobe_ask(answer "${request}")
     include("${answer}")
   endif()

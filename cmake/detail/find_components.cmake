@@ -1,17 +1,22 @@
-# find_package(GpuProbe COMPONENTS cuda): found as an AUTO component would be on.
+# find_package(GpuProbe COMPONENTS <back end>...): found as an AUTO component would be on.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20...4.0)
 
 # Sets GpuProbe_<component>_FOUND, and fails the search if a required one is not.
 function(_gpuprobe_find_components)
+  _gpuprobe_get(known configure backends)
+  list(JOIN known_backends ", " names)
+  _gpuprobe_current_project_id(project_id)
   foreach(component IN LISTS GpuProbe_FIND_COMPONENTS)
     set(answer_on 0)
-    set(answer_reason "the only component is cuda")
-    if(component STREQUAL "cuda")
-      # The project will enable CUDA itself, so this is about the toolchain that CMake would take.
-      set(request "--question=component\n--component=cuda\n")
-      _gpuprobe_add_named_toolchain(request)
-      _gpuprobe_ask_about_target(answer "${request}" FALSE)
+    set(answer_reason "the only components are ${names}")
+    if(component IN_LIST known_backends)
+      _gpuprobe_use_backend(backend find_package ${component})
+      _gpuprobe_note_backend(${project_id} ${backend})
+      # The project will enable the language itself, so this is about what CMake would take.
+      set(request "--question=component\n--component=${backend},backend=${backend}\n")
+      _gpuprobe_add_named_toolchain(request ${backend})
+      _gpuprobe_ask_about_target(answer ${project_id} "${request}" FALSE)
       _gpuprobe_read_answer(answer)
     endif()
     set(GpuProbe_${component}_FOUND ${answer_on} PARENT_SCOPE)

@@ -1,6 +1,6 @@
 # Stands in for every answer where the probe could not be built.
 foreach(_gpuprobe_field IN ITEMS
-        advice architectures compiler gpus impossible include_folders libraries notices
+        advice architectures asks_backend compiler gpus impossible include_folders libraries notices
         packaging_warning recipe reports switched_off toolkit_version union uses_toolkit
         wants_emulated_report warn warning)
   set(answer_${_gpuprobe_field} "")

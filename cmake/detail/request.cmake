@@ -38,6 +38,15 @@ function(_gpuprobe_add_decided out project_id)
   set(${out} "${${out}}" PARENT_SCOPE)
 endfunction()
 
+# Appends the back ends that a project has asked about.
+function(_gpuprobe_add_asked out project_id)
+  _gpuprobe_get(asked project/${project_id} backends)
+  foreach(backend IN LISTS asked_backends)
+    string(APPEND ${out} "--ask=${backend}\n")
+  endforeach()
+  set(${out} "${${out}}" PARENT_SCOPE)
+endfunction()
+
 # The environment counts once, on the first configure, so that a rerun from another shell asks for
 # the same.
 function(_gpuprobe_cache_environment)
@@ -48,75 +57,45 @@ function(_gpuprobe_cache_environment)
   set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY TYPE STRING)
   set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY HELPSTRING
                "native, portable, native-or-portable, none, architectures, or saved reports")
-  if(NOT DEFINED _GPUPROBE_CUDAARCHS)
-    set(_GPUPROBE_CUDAARCHS "$ENV{CUDAARCHS}" CACHE INTERNAL "CUDAARCHS at the first configure")
-    if(NOT "$ENV{CUDAARCHS}" STREQUAL "" AND NOT DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES})
-      set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures")
-      _gpuprobe_append(configure from_environment CMAKE_CUDA_ARCHITECTURES)
-    endif()
-    if(NOT _GPUPROBE_CUDAARCHS STREQUAL "" AND NOT CMAKE_CUDA_COMPILER_LOADED)
-      _gpuprobe_append(configure from_environment _GPUPROBE_CUDAARCHS)
-    endif()
-  endif()
 endfunction()
 
-# CMake caches a default of its own as it enables CUDA, with a help string that -D replaces.
-function(_gpuprobe_notice_default_architectures)
-  get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-  _gpuprobe_get(our configure toolchain)
-  set(enabled_by_project ${CMAKE_CUDA_COMPILER_LOADED})
-  if(our_toolchain)
-    set(enabled_by_project FALSE)
-  elseif(_GPUPROBE_HAD_NO_ARCHITECTURES AND NOT _GPUPROBE_COMPILER
-         AND EXISTS "${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake")
-    set(enabled_by_project TRUE) # Later in an earlier configure, or in another directory.
-  endif()
-  if(NOT DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES})
-    set(_GPUPROBE_HAD_NO_ARCHITECTURES TRUE CACHE INTERNAL "So CMake may cache a default")
-  elseif("${help}" MATCHES "command line")
-    set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "" CACHE INTERNAL "What CMake chose by itself")
-  elseif(enabled_by_project AND "${help}" STREQUAL "CUDA architectures" AND NOT _GPUPROBE_CUDAARCHS
-         AND NOT _GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES
-         AND "$CACHE{CMAKE_CUDA_ARCHITECTURES}" MATCHES "^[0-9]+$")
-    set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
-        CACHE INTERNAL "What CMake chose by itself")
-  endif()
-endfunction()
-
-# CMAKE_CUDA_ARCHITECTURES as the user set it: not CMake's default, not our own result, and not what
-# the project made of that result, which is a request for its later targets alone.
-function(_gpuprobe_users_architectures out)
-  set(chosen "${CMAKE_CUDA_ARCHITECTURES}")
-  if(DEFINED _gpuprobe_union AND (chosen STREQUAL _gpuprobe_union
-                                  OR PROJECT_BINARY_DIR STREQUAL _gpuprobe_union_project))
-    set(chosen "${_gpuprobe_users_choice}")
-  elseif(chosen STREQUAL "${_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES}")
-    set(chosen "")
+# A back end's architectures as the user set them: not our own result, and not what the project made
+# of that result, which is a request for its later targets alone.
+function(_gpuprobe_users_architectures out backend language)
+  cmake_language(CALL _gpuprobe_${backend}_requested_architectures chosen)
+  set(union _gpuprobe_${language}_union)
+  if(DEFINED ${union} AND ("${CMAKE_${language}_ARCHITECTURES}" STREQUAL "${${union}}"
+                           OR PROJECT_BINARY_DIR STREQUAL "${${union}_project}"))
+    set(chosen "${_gpuprobe_${language}_users_choice}")
   endif()
   set(${out} "${chosen}" PARENT_SCOPE)
 endfunction()
 
-# Appends every way in which a target may have been chosen.
+# Appends every way in which a target may have been chosen, for the default back end and those that
+# follow.
 function(_gpuprobe_add_target_options out)
   # Read first: with an old CMake, caching a variable drops a plain one of its name.
   set(own "${GPUPROBE_BUILD_FOR}")
   _gpuprobe_first_time(first "environment")
   if(first)
-    set(plain_architectures "${CMAKE_CUDA_ARCHITECTURES}")
     _gpuprobe_cache_environment()
-    if(NOT plain_architectures STREQUAL "")
-      set(CMAKE_CUDA_ARCHITECTURES "${plain_architectures}")
-    endif()
   endif()
   if(own STREQUAL "")
     set(own "${GPUPROBE_BUILD_FOR}")
   endif()
-  _gpuprobe_notice_default_architectures()
-  _gpuprobe_users_architectures(architectures)
   _gpuprobe_add(${out} --build-for "${own}")
-  if(NOT architectures STREQUAL "")
-    _gpuprobe_add(${out} --cmake-architectures "cuda ${architectures}")
-  endif()
+  _gpuprobe_use_backend(backends GpuProbe "")
+  list(APPEND backends ${ARGN})
+  list(REMOVE_DUPLICATES backends)
+  foreach(backend IN LISTS backends)
+    _gpuprobe_get(its backend/${backend} language)
+    if(its_language)
+      _gpuprobe_users_architectures(architectures ${backend} ${its_language})
+    endif()
+    if(its_language AND NOT architectures STREQUAL "")
+      _gpuprobe_add(${out} --cmake-architectures "${backend} ${architectures}")
+    endif()
+  endforeach()
   _gpuprobe_add(${out} --default-build-for "${GPUPROBE_DEFAULT_BUILD_FOR}")
   _gpuprobe_add(${out} --user-folder "$ENV{PWD}")
   string(APPEND ${out} "--user-folder=${CMAKE_BINARY_DIR}\n--user-folder=${CMAKE_SOURCE_DIR}\n"

@@ -1,19 +1,22 @@
 # Everything that the module remembers.
 #
 # Records, for one configure. <P> and <C> are a project's and a component's identifier.
-#   configure               session, program, installed_program, target_program, bundled_source
+#   configure               session, backends, program, installed_program, target_program
 #                           from_environment  cache entries that a refusal must take back
-#                           toolchain         the options that name the CUDA toolchain, once we
-#                                             have enabled it
-#                           trial             the same for a trial of a language standard
+#   backend/<name>          the fields in backend.cmake
+#                           toolchain  the options that name it, once we have enabled the language
+#                           trial      the same for a trial of a language standard
 #   project/<P>             components (their names), generation (the options that describe them),
-#                           recipes, report, native, exports, has_package_file, install_requests
-#   component/<P>/<C>       project, project_id, id, name, option, shadows_option, mode, depends,
-#                           description, and the answer's fields that _gpuprobe_decide_component
-#                           and _gpuprobe_record_toolkit list
+#                           recipes, report, native, exports, has_package_file, install_requests,
+#                           backends (those that it has asked about)
+#   component/<P>/<C>       project, project_id, id, name, backend, option, shadows_option, mode,
+#                           depends, description, and the answer's fields that
+#                           _gpuprobe_decide_component and _gpuprobe_record_toolkit list
 #   component/<P>/<C>/<lib> stem, header, files, include; target, if CMake has one for the library
-#   target/<target>         components; source/<path>, the components of one source; inherited, the
-#                           architectures that it was created with, if we have since replaced them
+#   target/<target>/<back end>
+#                           components; source/<path>, the components of one source
+#   target/<target>/<LANG>  inherited, the architectures that it was created with, if we have since
+#                           replaced them
 #   target/<target>/<component's record>
 #                           architectures; and scope, sees_targets, runtime, support: see link.cmake
 #   tests                   build, the code that declares each set of needs; rules/<directory>, the
@@ -22,20 +25,19 @@
 #   seen                    what has been done or said already
 #
 # Variables of a directory, which its subdirectories inherit:
-#   _gpuprobe_union            what we put in CMAKE_CUDA_ARCHITECTURES,
-#   _gpuprobe_union_project    the binary folder of the project that did,
-#   _gpuprobe_users_choice     and what the variable held before
+#   _gpuprobe_<LANG>_union          what we put in CMAKE_<LANG>_ARCHITECTURES,
+#   _gpuprobe_<LANG>_union_project  the binary folder of the project that did,
+#   _gpuprobe_<LANG>_users_choice   and what the user had asked for
 #   _gpuprobe_has_component    whether one was declared, even if it is off
 #   _gpuprobe_option_<option>  an OPTION's result and its request, which the result hides
 #   _gpuprobe_values           the digest of the GPUPROBE_<KEY> variables
 #
-# Internal cache entries, which later releases must go on reading:
-#   _GPUPROBE_CUDAARCHS                    CUDAARCHS at the first configure
-#   _GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES  the cached architectures, if nobody chose them
-#   _GPUPROBE_HAD_NO_ARCHITECTURES         none were cached at an earlier question
-#   _GPUPROBE_COMPILER                     whether the user named the compiler, and its path
-#   _GPUPROBE_TOOLKIT                      the toolkit that FindCUDAToolkit's entries belong to
-#   _GPUPROBE_REHEARSAL                    the settings' digest after and before CUDA was enabled
+# Internal cache entries, which later releases must go on reading. <E> is a back end's `entry`; its
+# own files name a few more.
+#   <E>_CMAKE_DEFAULT_ARCHITECTURES  the cached architectures, if nobody chose them
+#   <E>_COMPILER                     whether the user named the compiler, and its path
+#   <E>_TOOLKIT                      the toolkit that the cached libraries belong to
+#   <E>_REHEARSAL                    the settings' digest after and before the language was enabled
 #   _GPUPROBE_WAS_ON_<P>_<C>, _GPUPROBE_WARNED_OF_PACKAGING  for warnings
 #
 # Files under CMakeFiles/GpuProbe are written anew by each configure, or are the program's memos.

@@ -10,6 +10,6 @@ typedef struct {
     void (*describe)(void);
 } accelerator_component;
 
-extern const accelerator_component cuda_component, null_component;
+extern const accelerator_component cuda_component, rocm_component, ze_component, null_component;
 
 #endif

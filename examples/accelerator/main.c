@@ -11,8 +11,13 @@ static const accelerator_component *const components[] = {
 #if ACCELERATOR_HAVE_CUDA
     &cuda_component,
 #endif
-    &null_component,
-    NULL,
+#if ACCELERATOR_HAVE_ROCM
+    &rocm_component,
+#endif
+#if ACCELERATOR_HAVE_ZE
+    &ze_component,
+#endif
+    &null_component, NULL,
 };
 
 int main(int argc, char **argv) {

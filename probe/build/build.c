@@ -20,7 +20,7 @@ static void examine_targets(gp_build *build) {
         machine = gp_saved_report_read(context, build->machine_report);
         machine.origin = NULL;
     } else if (!build->is_cross) {
-        machine = gp_probe_machine(context, build->settings, GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
+        machine = gp_probe_machine(context, build->settings, native,
                                    build->memo.folder ? &build->memo : NULL);
     }
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
@@ -46,7 +46,7 @@ gp_report gp_build_summary(gp_build *build) {
     /* A saved report knows every back end, and must give the same files as its machine does. */
     return gp_report_about(build->context,
                            gp_target_summary(build->context, gp_build_main_target(build)),
-                           GP_ONLY_BACKEND(GP_DEFAULT_BACKEND));
+                           build->asked);
 }
 
 gp_decisions gp_build_survey(gp_build *build, const gp_component *component) {

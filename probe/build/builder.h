@@ -28,7 +28,8 @@ typedef struct gp_builder {
                              const gp_build_setup *setup);
     /* Optional: a line for the user if the variables that name a toolkit disagree; else NULL. */
     const char *(*notice)(gp_context *context, const gp_build_setup *setup, const gp_memo *memo);
-    /* For a component without kernels: sets `version` and `problem` by the header alone. */
+    /* Optional: for a component without kernels, sets `version` and `problem` by the header alone.
+     */
     void (*judge_header)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                          const gp_memo *memo);
     gp_linked_library (*find_library)(gp_context *context, const gp_toolkit *toolkit,

@@ -70,7 +70,7 @@ static toolkit_candidate examine_candidate(gp_build *build, const gp_component *
     if (component->kind == GP_USES_COMPILER && !toolkit->archs.count && !toolkit->problem)
         it.builder->ask(context, toolkit, &it.part->setup, &build->memo);
     it.decision.toolkit = *toolkit;
-    if (component->kind == GP_USES_HEADER) /* It needs no compiler that works. */
+    if (component->kind == GP_USES_HEADER && it.builder->judge_header)
         it.builder->judge_header(context, &it.decision.toolkit, &it.part->setup, &build->memo);
     find_libraries(&it);
     if (!gp_attempt(context, plan_candidate, &it))

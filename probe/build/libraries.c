@@ -1,5 +1,7 @@
 #include "build/libraries.h"
 
+#define HEADER_LIMIT ((size_t)8 << 20)
+
 /* Below a prefix, as toolkits, distributions and packages have them. */
 static const char *const library_folders[] = {"lib64", "lib", "lib/x86_64-linux-gnu",
                                               "lib/aarch64-linux-gnu", "lib/x64"};
@@ -67,6 +69,28 @@ gp_strings gp_prefixes_of_library(gp_context *context, const gp_build_setup *set
     gp_strings_add_new(context, &prefixes, gp_setting("CONDA_BUILD") ? gp_setting("PREFIX") : NULL);
     gp_strings_add_new(context, &prefixes, gp_setting("CONDA_PREFIX"));
     return prefixes;
+}
+
+const char *gp_header_text(gp_context *context, const char *folder, const char *header) {
+    gp_text text;
+    return folder && !gp_file_read(context, gp_path_join(context, folder, header), HEADER_LIMIT,
+                                   &text)
+               ? text.data
+               : "";
+}
+
+gp_linked_library gp_linked_library_find(gp_context *context, const gp_build_setup *setup,
+                                         gp_strings of_toolkit, gp_linked_library wanted) {
+    gp_strings prefixes = of_toolkit;
+    gp_strings_extend(context, &prefixes,
+                      gp_prefixes_of_library(context, setup, wanted.name, (gp_strings){0}));
+    if (!setup->processor)
+        gp_strings_extend(context, &prefixes, setup->system_prefixes);
+    if (wanted.stem)
+        gp_strings_add_new(context, &wanted.files,
+                           gp_file_to_link(context, &prefixes, wanted.stem, true));
+    wanted.include_folder = gp_folder_of_header(context, &prefixes, wanted.header);
+    return wanted;
 }
 
 const char *gp_linked_library_lack(gp_context *context, const gp_linked_library *library,

@@ -28,6 +28,13 @@ GP_INTERNAL const char *gp_file_to_link(gp_context *context, const gp_strings *p
                                         const char *stem, bool by_soname);
 GP_INTERNAL const char *gp_folder_of_header(gp_context *context, const gp_strings *prefixes,
                                             const char *header);
+/* The text of a header in a folder, which may be NULL; "" if it cannot be read. */
+GP_INTERNAL const char *gp_header_text(gp_context *context, const char *folder, const char *header);
+/* Finds its file and its header: in the toolkit's prefixes, else wherever else they may be. */
+GP_INTERNAL gp_linked_library gp_linked_library_find(gp_context *context,
+                                                     const gp_build_setup *setup,
+                                                     gp_strings of_toolkit,
+                                                     gp_linked_library wanted);
 /* NULL if it was found whole, else what is missing. */
 GP_INTERNAL const char *gp_linked_library_lack(gp_context *context,
                                                const gp_linked_library *library,

@@ -138,6 +138,14 @@ gp_trial_result gp_trial_run(gp_context *context, const gp_trial *trial) {
     return run_or_recall(context, trial, &details, trial->setup.rehearsal != NULL);
 }
 
+/* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
+const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const char *failure) {
+    const char *label = gp_toolkit_label(context, &trial->toolkit);
+    const char *kernel = trial->setup.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
+    return kernel ? gp_format(context, "%s cannot build a trial kernel: %s", label, kernel)
+                  : gp_format(context, "CMake cannot enable %s: %s", label, failure);
+}
+
 bool gp_trial_passed_before(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
     trial_key key = key_of_trial(context, trial, &details, trial->setup.rehearsal != NULL);

@@ -34,6 +34,9 @@ GP_INTERNAL gp_trial_result gp_trial_run(gp_context *context, const gp_trial *tr
 /* Compiles what the details say, in place of the back end's usual kernel. */
 GP_INTERNAL gp_trial_result gp_trial_compile(gp_context *context, const gp_trial *trial,
                                              const gp_trial_details *details);
+/* A failure of gp_trial_run as a reason: whether the compiler or CMake is at fault, and how. */
+GP_INTERNAL const char *gp_trial_explain(gp_context *context, const gp_trial *trial,
+                                         const char *failure);
 /* Whether gp_trial_run would pass without running anything. */
 GP_INTERNAL bool gp_trial_passed_before(gp_context *context, const gp_trial *trial);
 

@@ -38,6 +38,13 @@ int gp_command_archs(gp_invocation *call) {
     gp_backend_id backend = gp_component_backend(&component);
     const gp_arch_format *format =
         parse_format(call->context, backend, gp_or(call->options.format, "cmake"));
+    const gp_build_setup *named = &call->options.setup;
+    if (backend != GP_DEFAULT_BACKEND &&
+        (named->compiler || named->root || named->host_compiler || named->flags))
+        gp_fail(call->context,
+                "--nvcc, --toolkit-root, --host-compiler and --cuda-flags are for CUDA; name a "
+                "compiler for %s with %sFILE in the environment",
+                gp_backend_at(backend)->title, gp_builder_of(backend)->compiler_option);
     gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend), false);
     build.skip_trial = !build.parts[backend].may_choose;
     gp_decision decision = gp_build_decide(&build, &component);

@@ -19,11 +19,12 @@ static const char *cross_build_warning(const gp_options *options, const gp_build
            "machine, set CMAKE_CROSSCOMPILING_EMULATOR to env; for others, set GPUPROBE_BUILD_FOR";
 }
 
-static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_text *answer) {
+static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_backend_id about,
+                                gp_text *answer) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     gp_report report = gp_build_summary(build);
-    gp_answer_target(answer, gp_build_main_target(build), &report);
+    gp_answer_target(answer, gp_build_main_target(build), &report, about);
     gp_answer_text(answer, "packaging_warning", gp_packaging_warning(call, build));
     gp_answer_text(answer, "warning", cross_build_warning(options, build));
     if (options->save_report)
@@ -32,12 +33,12 @@ static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_text *a
 }
 
 static void answer_values(gp_invocation *call, gp_build *build, gp_text *answer) {
-    answer_machine(call, build, answer);
+    answer_machine(call, build, call->options.needs.backend, answer);
 }
 
 static void answer_files(gp_invocation *call, gp_build *build, gp_text *answer) {
     gp_generation_check(call->context, &call->options.generation);
-    gp_report report = answer_machine(call, build, answer);
+    gp_report report = answer_machine(call, build, call->options.needs.backend, answer);
     gp_generate(call->context, &call->options.generation, &report, &build->decisions);
 }
 
@@ -66,10 +67,11 @@ static void answer_component(gp_invocation *call, gp_build *build, gp_text *answ
                        gp_format(context,
                                  "GPUPROBE_BUILD_FOR (%s) wins over CMAKE_%s_ARCHITECTURES (%s)",
                                  options->build_for, gp_builder_of(backend)->language, cmakes));
+    gp_answer_flag(answer, "asks_backend", gp_backends_in_question(&component));
     gp_answer_decision(answer, &component, &decision);
     gp_answer_text(answer, "union", gp_archs_text(context, &all));
     if (build->used_target)
-        answer_machine(call, build, answer);
+        answer_machine(call, build, backend, answer);
 }
 
 /* The component's architectures come as --union. */
@@ -161,6 +163,11 @@ int gp_command_cmake(gp_invocation *call) {
     gp_text answer = gp_text_new(context);
     gp_answer_text(&answer, "protocol", MODULE_PROTOCOL);
     answer_request(&answer, gp_build_main_target(&build));
+    gp_strings asked = {0};
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (build.asked & GP_ONLY_BACKEND(id))
+            gp_strings_add(context, &asked, gp_backend_at(id)->name);
+    gp_answer_list(&answer, "backends", &asked);
     bool waits = wants_emulated_report(call, &build);
     gp_answer_flag(&answer, "wants_emulated_report", waits);
     for (size_t i = 0; i < GP_COUNT(module_questions) && !waits; i++)

@@ -7,9 +7,12 @@ static void warn_of_unrunnable(gp_invocation *call, const gp_build *build,
                                const gp_report *report) {
     for (size_t i = 0; i < call->options.decided.count && !build->machine_report; i++) {
         const gp_decision *built = &build->decisions.items[i];
-        gp_component component = {.architectures = built->plan.archs};
+        if (!built->plan.archs.count)
+            continue;
+        gp_component component = {.architectures = built->plan.archs,
+                                  .needs.backend = built->plan.archs.items[0].backend};
         const char *misfit = gp_component_misfit(call->context, &component, report);
-        if (built->plan.archs.count && misfit)
+        if (misfit)
             gp_tell(call, gp_format(call->context, "warning: the component %s cannot run here: %s",
                                     built->name, misfit));
     }

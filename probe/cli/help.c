@@ -86,6 +86,7 @@ void gp_help_component_settings(gp_text *help) {
     static const char *const settings[][2] = {
         {"mode=auto|on|off", "auto (default): on if the target has a GPU that meets its needs and "
                              "a toolkit builds for it; on: always, or fail"},
+        {"backend=hip", "the back end: cuda (default), hip or ze"},
         {"min-cc=8.0", "the lowest compute capability"},
         {"min-memory=8GB", "the least total memory of a GPU"},
         {"min-devices=2", "how many GPUs must meet the other needs"},
@@ -95,7 +96,7 @@ void gp_help_component_settings(gp_text *help) {
         {"prefer=LIST", "forms such as 120a, built in place of the plain ones"},
         {"libraries=LIST", "libraries that must exist, such as cublas or nccl"},
         {"depends=LIST", "earlier components that must be on"},
-        {"driver-only", "it needs cuda.h and no compiler"},
+        {"driver-only", "it needs the toolkit's header and no compiler"},
         {"run-only", "it needs a usable GPU and no toolkit"},
         {"vendor=VENDOR", "it needs only a GPU of nvidia, amd, intel or other"},
     };

@@ -55,7 +55,7 @@ static void answer_toolkit(gp_text *answer, const gp_decision *decision) {
     const gp_toolkit *toolkit = &decision->toolkit;
     const gp_recipe *recipe = &decision->recipe;
     gp_answer_text(answer, "toolkit_root", recipe->root);
-    gp_answer_text(answer, "nvcc",
+    gp_answer_text(answer, "real_compiler",
                    toolkit->clang ? NULL : gp_or(toolkit->wrapped, toolkit->compiler));
     gp_answer_list(answer, "definitions", &recipe->definitions);
     gp_strings runtimes = {0};
@@ -120,7 +120,8 @@ static const char *native_architectures(gp_context *context, const gp_target *ta
     return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus) : "native";
 }
 
-void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report) {
+void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report,
+                      gp_backend_id about) {
     gp_context *context = answer->context;
     gp_values values = gp_values_of_report(context, report);
     gp_strings keys = {0};
@@ -131,7 +132,7 @@ void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report 
     }
     gp_answer_text(answer, "values_digest", gp_digest(context, answer->data + start));
     gp_answer_list(answer, "values", &keys);
-    const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
+    const gp_verdict *verdict = &report->verdicts[about];
     gp_answer_text(answer, "verdict", gp_verdict_explain(context, verdict));
     gp_answer_flag(answer, "unusable",
                    verdict->failed_to_look ||

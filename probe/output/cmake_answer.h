@@ -10,8 +10,8 @@ GP_INTERNAL void gp_answer_list(gp_text *answer, const char *name, const gp_stri
 
 GP_INTERNAL void gp_answer_decision(gp_text *answer, const gp_component *component,
                                     const gp_decision *decision);
-/* The target, and each value of the report behind it. */
-GP_INTERNAL void gp_answer_target(gp_text *answer, const gp_target *target,
-                                  const gp_report *report);
+/* The target, and each value of the report behind it. The verdict is one back end's. */
+GP_INTERNAL void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report,
+                                  gp_backend_id about);
 
 #endif

@@ -210,6 +210,8 @@ static void add_package_file(gp_context *context, gp_files *files, gp_template_s
         }
     }
     scope.own = (gp_values){0};
+    gp_values_add_number(context, &scope.own, "NEEDS_CUDA",
+                         gp_strings_have(&generation->exports, "CUDA::toolkit"));
     gp_values_add(context, &scope.own, "OTHER_LIBRARIES", others.data);
     gp_text source = gp_template_built_in(context, "exports.cmake.in");
     gp_text_add(&files->items[files->count - 1].content,

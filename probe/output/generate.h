@@ -11,7 +11,8 @@ typedef struct {
     const char *header_folder; /* NULL for the output folder. */
     const char *cmake_folder;  /* NULL for no <name>-gpu.cmake. */
     gp_strings templates;      /* "IN=OUT" */
-    gp_strings exports; /* What <name>-gpu.cmake must find: "CUDA::cublas" or "name:file:header". */
+    /* What <name>-gpu.cmake must find: "CUDA::toolkit", or "HIP:name:file:header". */
+    gp_strings exports;
 } gp_generation;
 
 /* Fails on a bad request, before any hardware is touched. */

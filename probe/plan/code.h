@@ -23,8 +23,7 @@ typedef struct {
 
 /* The code for one GPU. */
 typedef struct {
-    bool served;
-    gp_arch code;
+    gp_archs code;       /* Empty if it is not served. */
     const char *note;    /* Why it is not served, or served poorly; else NULL. */
     bool toolkit_misfit; /* It is worth looking for a toolkit that does better. */
 } gp_service;

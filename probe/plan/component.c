@@ -37,6 +37,18 @@ static void add_names(gp_context *context, gp_strings *list, const char *what, c
     gp_strings_extend(context, list, names);
 }
 
+static void check_vendor(gp_context *context, const char *typed) {
+    const char *vendor = gp_lower(context, typed);
+    gp_text known = gp_text_new(context);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        if (gp_equal(vendor, gp_backend_at(id)->vendor))
+            return;
+        gp_text_join(&known, ", ", gp_backend_at(id)->vendor);
+    }
+    if (!gp_equal(vendor, "other"))
+        gp_fail(context, "'%s' is not a vendor; use %s or other", typed, known.data);
+}
+
 static void add_archs(gp_context *context, gp_archs *list, const char *value) {
     gp_archs listed = gp_archs_parse(context, value);
     gp_archs_merge(context, list, &listed);
@@ -55,9 +67,7 @@ static void apply_component_setting(gp_context *context, gp_component *component
     } else if (gp_equal(key, "vendor")) {
         set_kind(context, component, GP_USES_VENDOR);
         component->vendor = gp_lower(context, value);
-        gp_strings vendors = gp_split(context, "nvidia amd intel other", " ");
-        if (!gp_strings_have(&vendors, component->vendor))
-            gp_fail(context, "'%s' is not a vendor; use nvidia, amd, intel or other", value);
+        check_vendor(context, value);
     } else if (gp_equal(key, "mode")) {
         component->mode = parse_mode(context, value);
     } else if (gp_equal(key, "min-toolkit")) {
@@ -72,7 +82,7 @@ static void apply_component_setting(gp_context *context, gp_component *component
         add_names(context, &component->depends, "component", value);
     } else if (!gp_needs_raise(context, &component->needs, key, value)) {
         gp_fail(context,
-                "'%s' is not a setting; use mode=, min-cc=, min-memory=, min-devices=, "
+                "'%s' is not a setting; use backend=, mode=, min-cc=, min-memory=, min-devices=, "
                 "min-driver=, min-toolkit=, architectures=, prefer=, libraries=, depends=, "
                 "vendor=, driver-only or run-only",
                 setting);
@@ -97,6 +107,9 @@ static void check_own_archs(gp_context *context, const gp_component *component) 
 static void check_component(gp_context *context, const gp_component *component) {
     const gp_needs *needs = &component->needs;
     bool has_toolkit = component->kind == GP_USES_COMPILER || component->kind == GP_USES_HEADER;
+    gp_needs_check(context, needs);
+    if (component->kind == GP_USES_VENDOR && needs->backend != GP_DEFAULT_BACKEND)
+        gp_fail(context, "vendor and backend exclude each other");
     if (component->kind != GP_USES_COMPILER &&
         (component->architectures.count || component->preferred.count))
         gp_fail(context, "it compiles no kernels, so it cannot have architectures");

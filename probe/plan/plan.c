@@ -79,10 +79,10 @@ static bool serve_gpu(planning *work, const gp_report *machine, const gp_device 
     if (service.note)
         add_note(work, machine, service.note);
     work->plan.toolkit_misfit |= service.toolkit_misfit;
-    work->plan.leaves_out_gpu |= service.toolkit_misfit && !service.served;
-    if (!service.served || !work->code->arch_of_gpu(device, &gpu))
+    work->plan.leaves_out_gpu |= service.toolkit_misfit && !service.code.count;
+    if (!service.code.count || !work->code->arch_of_gpu(device, &gpu))
         return false;
-    gp_archs_add(work->context, archs, service.code);
+    gp_archs_merge(work->context, archs, &service.code);
     gp_archs_add(work->context, &work->plan.gpus, gpu);
     return true;
 }
@@ -143,8 +143,7 @@ static void serve_regardless(planning *work, bool usable_only) {
                 (min_cc && device->capability < min_cc))
                 continue;
             gp_service service = work->code->serve(&work->choice, NULL, device);
-            if (service.served)
-                gp_archs_add(work->context, &work->plan.archs, service.code);
+            gp_archs_merge(work->context, &work->plan.archs, &service.code);
         }
     }
 }

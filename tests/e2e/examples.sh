@@ -57,11 +57,13 @@ test_pkg_config() {
 0: NVIDIA A100-SXM4-80GB (nvidia), compute capability 80, 81050 MiB'
 }
 
-test_one_accelerator_binary_on_three_machines() {
+test_one_accelerator_binary_on_each_kind_of_machine() {
     needs_nvcc
+    needs_file /usr/include/hip/hip_runtime_api.h
+    needs_file /usr/include/level_zero/ze_api.h
     DEMO=$SOURCE/examples/accelerator
-    configure "-DCMAKE_C_FLAGS=$TEST_CFLAGS"
-    said 'cuda is ON'
+    configure "-DCMAKE_C_FLAGS=$TEST_CFLAGS" -DROCM_PATH=/usr -DZE_ROOT=/usr
+    said 'cuda is ON' 'rocm is ON' 'ze is ON'
     build
     for nothing in 'file notes' 'libcuda error=100'; do
         machine "$nothing"
@@ -76,4 +78,12 @@ all memory is host memory'
     printed 'accelerator: cuda
 device 0 is NVIDIA H100 80GB HBM3'
     same "$(driver_calls cuInit)" 1
+    machine intel ze_driver
+    succeeds "$BUILD/accelerator"
+    printed 'accelerator: ze
+Level Zero has 1 drivers'
+    machine 'amd gfx90a gfx90a' 'rocr old'
+    succeeds "$BUILD/accelerator"
+    printed 'accelerator: rocm
+HIP has 2 devices'
 }

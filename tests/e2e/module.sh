@@ -169,7 +169,7 @@ test_find_package_components() {
     variable_is CMAKE_CUDA_COMPILER_LOADED ''
     : | project C 'find_package(GpuProbe REQUIRED COMPONENTS opencl)'
     configure_fails
-    said 'the only component is cuda'
+    said 'the only components are cuda, hip, ze'
     : | project C 'find_package(GpuProbe 999 REQUIRED)'
     configure_fails
 }

@@ -35,10 +35,33 @@ static void check_list(gp_context *context, const gp_archs *list) {
     }
 }
 
+static void check_gfx_list(gp_context *context, const gp_archs *list) {
+    gp_archs again = reread(context, list, "cmake");
+    for (size_t i = 0; i < list->count; i++) {
+        const gp_arch *arch = &list->items[i];
+        PROPERTY(gp_equal(arch->name, again.items[i].name));
+        PROPERTY(!i || (arch[-1].rank <= arch->rank && !gp_equal(arch[-1].name, arch->name)));
+        PROPERTY(!arch->name[strspn(arch->name, "abcdefghijklmnopqrstuvwxyz:+-" GP_DIGITS)]);
+        PROPERTY(gp_archs_run_on(list, arch));
+    }
+}
+
+static void parse_list(gp_context *context, void *data) {
+    gp_target *target = data;
+    target->listed = gp_archs_parse(context, target->request);
+}
+
 static void examine(gp_context *context, const gp_text *input) {
     const char *lower = gp_lower(context, input->data);
     if (strpbrk(lower, "/\\") || gp_contains(lower, ".json")) /* It would name a file. */
         return;
+    gp_target mixed = {.request = input->data};
+    if (accepts(context, parse_list, &mixed)) {
+        gp_archs of_hip = gp_archs_of(context, &mixed.listed, gp_backend_named("hip"));
+        gp_archs resolved = gp_archs_without_conflicts(context, &mixed.listed);
+        check_gfx_list(context, &of_hip);
+        PROPERTY(!gp_archs_conflict(context, &resolved));
+    }
     gp_target target = {.request = input->data}, in_lower_case = {.request = lower};
     bool accepted = accepts(context, parse_target, &target);
     PROPERTY(accepted == accepts(context, parse_target, &in_lower_case));

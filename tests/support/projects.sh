@@ -199,3 +199,30 @@ copy_release() {
         (cd "$SOURCE" && find . -path './build*' -prune -o -type f -print0)
     fi | tar -C "$SOURCE" --null --ignore-failed-read -T - -cf - | tar -C "$1" -xf -
 }
+
+# rocm VERSION CHIP...: installs a simulated ROCm in $WORK/rocm-VERSION, and sets CLANG. Its Clang
+# knows the chips, and its device libraries have those that are not in brackets.
+rocm() {
+    rocm_home=$WORK/rocm-$1
+    mkdir -p "$rocm_home/llvm/bin" "$rocm_home/include/hip" "$rocm_home/lib" "$rocm_home/bitcode"
+    printf '#define HIP_VERSION_MAJOR %s\n#define HIP_VERSION_MINOR %s\n' "${1%.*}" "${1#*.}" \
+        >"$rocm_home/include/hip/hip_version.h"
+    touch "$rocm_home/include/hip/hip_runtime_api.h" "$rocm_home/lib/libamdhip64.so"
+    shift
+    printf '\t%s\n' generic "$@" | tr -d '()' >"$rocm_home/chips"
+    for chip; do
+        case $chip in gfx*) touch "$rocm_home/bitcode/oclc_isa_version_${chip#gfx}.bc" ;; esac
+    done
+    CLANG=$rocm_home/llvm/bin/clang++
+    cp "$SUPPORT/simulated_clang.sh" "$CLANG"
+}
+
+# Makes the real HIP compiler the one that is found, with a CMake that can use Debian's layout.
+needs_hip_compiler() {
+    needs clang++-19 ninja
+    needs_file /usr/include/hip/hip_runtime.h
+    needs_file "$TEST_TOOLS/device-libs/lib/amdgcn/bitcode"
+    needs_cmake 3.28
+    export HIPCXX=clang++-19 CMAKE_PREFIX_PATH="/$DEFAULT_LIBRARY_FOLDER/cmake" CMAKE_GENERATOR=Ninja
+    export HIPFLAGS="--rocm-path=/usr --rocm-device-lib-path=$TEST_TOOLS/device-libs/lib/amdgcn/bitcode"
+}

@@ -87,12 +87,15 @@ gp_service gp_cuda_serve(const gp_choice *choice, const gp_report *machine,
                          : GP_UNKNOWN;
     int64_t toolkit = choice->toolkit->version;
     gp_service service = {0};
-    service.served = choose_for_gpu(choice->component, choice->toolkit, device->capability,
-                                    driver == GP_UNKNOWN || driver >= toolkit, &service.code);
+    gp_arch code;
+    bool served = choose_for_gpu(choice->component, choice->toolkit, device->capability,
+                                 driver == GP_UNKNOWN || driver >= toolkit, &code);
+    if (served)
+        gp_archs_add(context, &service.code, code);
     const char *releases = gp_cuda_releases_having(context, device->capability, toolkit);
-    if (!service.served)
+    if (!served)
         service.note = why_no_code_runs(choice, driver, device);
-    else if (!service.code.machine_code && releases)
+    else if (!code.machine_code && releases)
         service.note = gp_format(context, "%s gets PTX, since its machine code takes %s",
                                  gp_device_label(context, device), releases);
     service.toolkit_misfit = service.note != NULL;

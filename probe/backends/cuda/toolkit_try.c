@@ -11,18 +11,13 @@ static const char *host_label(const char *host) {
     return *host ? host : "nvcc's default host compiler";
 }
 
-/* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
+/* glibc 2.41 began to declare functions, such as cospi, that CUDA declares differently. */
 static const char *describe_failure(gp_context *context, const gp_trial *trial,
                                     const char *failure) {
-    const char *kernel = trial->setup.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
-    if (!kernel)
-        return gp_format(context, "CMake cannot enable %s: %s",
-                         gp_toolkit_label(context, &trial->toolkit), failure);
-    /* glibc 2.41 began to declare functions, such as cospi, that CUDA declares differently. */
-    bool is_glibc = gp_contains(kernel, "mathcalls.h") || gp_contains(kernel, "math-vector.h");
-    return gp_format(context, "%s cannot build a trial kernel%s: %s",
-                     gp_toolkit_label(context, &trial->toolkit),
-                     is_glibc ? ", since this system's glibc is too new for it" : "", kernel);
+    const char *problem = gp_trial_explain(context, trial, failure);
+    bool is_glibc = gp_contains(problem, "mathcalls.h") || gp_contains(problem, "math-vector.h");
+    return is_glibc ? gp_format(context, "%s; this system's glibc is too new for it", problem)
+                    : problem;
 }
 
 static const char *cure_by_flags(gp_context *context, gp_trial trial) {

@@ -1,3 +1,4 @@
+#include "backends/hip/toolkit.h"
 #include "backends/list.h"
 
 #include "backends/hip/detect.h"
@@ -10,6 +11,8 @@ const gp_backend *gp_hip_backend(void) {
         .vendor_title = "AMD",
         .vendor_id = GP_AMD_ID,
         .detector = gp_hip_detector,
+        .code = &gp_hip_code,
+        .builder = &gp_hip_builder,
     };
     return &backend;
 }

@@ -1,4 +1,5 @@
 #include "backends/list.h"
+#include "backends/ze/builder.h"
 
 #include "backends/ze/detect.h"
 
@@ -10,6 +11,7 @@ const gp_backend *gp_ze_backend(void) {
         .vendor_title = "Intel",
         .vendor_id = GP_INTEL_ID,
         .detector = gp_ze_detector,
+        .builder = &gp_ze_builder,
     };
     return &backend;
 }

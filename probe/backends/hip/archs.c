@@ -1,0 +1,159 @@
+#include "backends/hip/archs.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A chip's rank is its number in hex: 0x90a, 0x1100. Others follow all chips. */
+enum { GENERIC_RANK = 0x100000, SPIRV_RANK = 0x200000 };
+
+/* By LLVM's AMDGPUUsage. gfx908 and gfx90a belong to no generic target. */
+static const struct {
+    const char *name, *chips;
+} generic_targets[] = {
+    {"gfx9-generic", " gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c "},
+    {"gfx9-4-generic", " gfx942 gfx950 "},
+    {"gfx10-1-generic", " gfx1010 gfx1011 gfx1012 gfx1013 "},
+    {"gfx10-3-generic", " gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 "},
+    {"gfx11-generic", " gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "},
+    {"gfx12-generic", " gfx1200 gfx1201 "},
+};
+
+static int64_t read_gfx_processor(const char **at) {
+    if (gp_skip(at, GP_HIP_SPIRV))
+        return SPIRV_RANK;
+    const char *start = gp_skip(at, "gfx") ? *at : "";
+    if (*start < '1' || *start > '9')
+        return GP_UNKNOWN;
+    int64_t number = gp_read_digits(at, 16, 4);
+    if (number >= 0x100) {
+        gp_skip(at, "-strict"); /* An early revision of a chip. */
+        return number;
+    }
+    int64_t minor = 0;
+    if (number != GP_UNKNOWN && !gp_starts_with(*at, "-generic") && gp_skip(at, "-"))
+        minor = gp_read_digits(at, 10, 1);
+    bool is_generic = number != GP_UNKNOWN && minor != GP_UNKNOWN && gp_skip(at, "-generic");
+    return is_generic ? GENERIC_RANK + number * 16 + minor : GP_UNKNOWN;
+}
+
+bool gp_gfx_read(const char *word, gp_arch *arch) {
+    const char *at = word, *sramecc = "", *xnack = "";
+    *arch = (gp_arch){gp_backend_named("hip"), "", read_gfx_processor(&at), true, false};
+    int length = (int)(at - word);
+    for (const char *before = NULL; before != at;) {
+        before = at;
+        if (!*sramecc && (gp_skip(&at, ":sramecc+") || gp_skip(&at, ":sramecc-")))
+            sramecc = at[-1] == '+' ? ":sramecc+" : ":sramecc-";
+        else if (!*xnack && (gp_skip(&at, ":xnack+") || gp_skip(&at, ":xnack-")))
+            xnack = at[-1] == '+' ? ":xnack+" : ":xnack-";
+    }
+    (void)snprintf(arch->name, sizeof arch->name, "%.*s%s%s", length, word, sramecc, xnack);
+    return arch->rank != GP_UNKNOWN && !*at;
+}
+
+bool gp_gfx_is_plain(const gp_arch *arch) {
+    return arch->rank < GENERIC_RANK && !strchr(arch->name, ':');
+}
+
+gp_arch gp_gfx_processor(const gp_arch *arch) {
+    gp_arch processor = *arch;
+    processor.name[strcspn(processor.name, ":")] = '\0';
+    return processor;
+}
+
+/* Features are taken to match: they depend on the environment of the program that loads the code.
+ */
+bool gp_gfx_runs(const gp_arch *code, const gp_arch *gpu) {
+    gp_arch processor = gp_gfx_processor(code), chip = gp_gfx_processor(gpu);
+    char word[sizeof chip.name + 2];
+    (void)snprintf(word, sizeof word, " %s ", chip.name);
+    for (size_t i = 0; i < GP_COUNT(generic_targets); i++)
+        if (gp_equal(processor.name, generic_targets[i].name) &&
+            gp_contains(generic_targets[i].chips, word))
+            return true;
+    return code->rank == SPIRV_RANK || gp_equal(processor.name, chip.name);
+}
+
+static bool claims_gfx(const char *word) {
+    return gp_starts_with(word, "gfx") || gp_starts_with(word, "amdgcn");
+}
+
+static gp_arch parse_gfx(gp_context *context, const char *word) {
+    gp_arch arch;
+    if (!gp_gfx_read(gp_lower(context, word), &arch))
+        gp_fail(context,
+                "'%s' is not an architecture, such as gfx90a, gfx90a:xnack+, gfx11-generic or %s",
+                word, GP_HIP_SPIRV);
+    return arch;
+}
+
+static bool gfx_of_gpu(const gp_device *device, gp_arch *gpu) {
+    if (!device->architecture || !gp_gfx_read(device->architecture, gpu))
+        return false;
+    *gpu = gp_gfx_processor(gpu); /* Code without features loads in every mode. */
+    return true;
+}
+
+/* Clang wants a feature named in every entry for a processor, or in none. */
+static const gp_arch *gfx_rival(const gp_archs *list, const gp_arch *arch) {
+    gp_arch processor = gp_gfx_processor(arch);
+    for (size_t i = 0; i < list->count; i++) {
+        const gp_arch *other = &list->items[i];
+        gp_arch its_processor = gp_gfx_processor(other);
+        if (gp_equal(processor.name, its_processor.name) &&
+            (gp_contains(arch->name, ":xnack") != gp_contains(other->name, ":xnack") ||
+             gp_contains(arch->name, ":sramecc") != gp_contains(other->name, ":sramecc")))
+            return other;
+    }
+    return NULL;
+}
+
+static const char *feature_conflict(gp_context *context, const gp_archs *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        const gp_arch *rival = gfx_rival(list, &list->items[i]);
+        if (rival)
+            return gp_format(context, "Clang cannot build for both %s and %s", list->items[i].name,
+                             rival->name);
+    }
+    return NULL;
+}
+
+static void drop_rival_features(gp_context *context, gp_archs *list) {
+    gp_archs kept = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        const gp_arch *arch = &list->items[i];
+        gp_archs_add(context, &kept, gfx_rival(list, arch) ? gp_gfx_processor(arch) : *arch);
+    }
+    *list = kept;
+}
+
+static const char *spell_gfx(gp_context *context, const gp_arch *arch) {
+    return gp_format(context, "%s", arch->name);
+}
+
+static const char *gfx_for_clang(gp_context *context, const gp_arch *arch) {
+    return gp_format(context, "--offload-arch=%s", arch->name);
+}
+
+static const gp_arch_format gfx_formats[] = {{"cmake", ";", spell_gfx, NULL},
+                                             {"clang", " ", gfx_for_clang, NULL},
+                                             {"torch", ";", spell_gfx, NULL},
+                                             {NULL, NULL, NULL, NULL}};
+
+GP_INTERNAL const gp_code gp_hip_code = {
+    .example = "gfx90a;gfx1100",
+    .formats = gfx_formats,
+    .claims = claims_gfx,
+    .parse = parse_gfx,
+    .conflict = feature_conflict,
+    .resolve_conflicts = drop_rival_features,
+    .arch_of_gpu = gfx_of_gpu,
+    .describe_gpu = spell_gfx,
+    .runs = gp_gfx_runs,
+    .serve = gp_hip_serve,
+    .portable = gp_hip_portable,
+    .listed = gp_hip_listed,
+    .archs_of_release = gp_hip_current_chips,
+};

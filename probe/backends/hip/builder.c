@@ -1,0 +1,111 @@
+/* How to try, compile and link with a HIP toolkit, and the table of its hooks. */
+#include "backends/hip/toolkit.h"
+
+/* The headers are those of a compiler that was named, so that they match the kernels'. */
+static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                             const gp_memo *memo) {
+    if (toolkit->is_named && !toolkit->archs.count && !toolkit->problem)
+        gp_hip_ask_compiler(context, toolkit, setup, memo);
+    const char *include = gp_hip_header(context, toolkit, &toolkit->version);
+    toolkit->home = include ? gp_path_parent(context, include) : NULL;
+    toolkit->problem = include ? NULL : "no HIP headers were found; set ROCM_PATH";
+}
+
+static void start_hip_recipe(gp_context *context, const gp_toolkit *toolkit,
+                             const gp_build_setup *setup, const gp_archs *archs,
+                             gp_recipe *recipe) {
+    int64_t unused;
+    gp_strings_add_new(context, &recipe->include_folders, gp_hip_header(context, toolkit, &unused));
+    /* Without it, only a HIP compiler can read the headers. */
+    gp_strings_add(context, &recipe->definitions, "__HIP_PLATFORM_AMD__");
+    if (!archs)
+        return;
+    GP_APPEND(context, &recipe->runtimes, gp_hip_find_library(context, toolkit, setup, "amdhip64"));
+    gp_text flags = gp_text_new(context);
+    gp_text_add(&flags, gp_or(toolkit->arguments, ""));
+    if (setup->flags) /* They may say where the device libraries are. */
+        gp_text_join(&flags, " ", setup->flags);
+    gp_text_join(&flags, " ", gp_archs_spelt_for(context, archs, "clang"));
+    recipe->compiler_flags = flags.data;
+}
+
+static gp_trial_details describe_hip_trial(gp_context *context, const gp_trial *trial) {
+    gp_strings runtime =
+        gp_hip_find_library(context, &trial->toolkit, &trial->setup, "amdhip64").files;
+    const char *file = runtime.count ? runtime.items[0] : "";
+    gp_trial_details details = {
+        .file_name = "trial.hip",
+        .source = "#include <hip/hip_runtime.h>\n"
+                  "__global__ void trial(int *out) { *out = 1; }\n"
+                  "int main() { trial<<<1, 1>>>(static_cast<int *>(nullptr)); }\n",
+        .fingerprint = gp_format(
+            context, "%s%s", gp_hip_toolkit_fingerprint(context, &trial->toolkit, &trial->setup),
+            gp_file_stamp(context, file)),
+        .architecture = trial->archs.count ? gp_archs_text(context, &trial->archs) : NULL};
+    gp_strings_add_shell_words(context, &details.flags,
+                               gp_archs_spelt_for(context, &trial->archs, "clang"));
+    if (*file)
+        gp_strings_add(context, &details.flags,
+                       gp_format(context, "-L%s", gp_path_parent(context, file)));
+    gp_strings_add(context, &details.flags, "-lamdhip64");
+    return details;
+}
+
+/* With one plain chip, so that the outcome holds for every component. */
+static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                            const gp_memo *memo, const gp_archs *archs) {
+    gp_trial trial = {*toolkit, *setup, memo, {0}};
+    gp_archs chips = *archs, current = gp_hip_current_chips(context, toolkit->version);
+    for (size_t i = 0; archs->count && i < current.count; i++)
+        GP_APPEND(context, &chips, current.items[i]);
+    for (size_t i = 0; i < chips.count && !trial.archs.count; i++)
+        if (gp_gfx_is_plain(&chips.items[i]) && gp_archs_find(&toolkit->archs, &chips.items[i]))
+            trial.archs = (gp_archs){&chips.items[i], 1};
+    gp_trial_result result = gp_trial_run(context, &trial);
+    toolkit->takeover = result.takeover;
+    if (result.failure)
+        toolkit->problem = gp_trial_explain(context, &trial, result.failure);
+}
+
+/* A compiler may list a generic target and need a flag for it, and a chip may lack a feature. */
+static const char *try_special_archs(gp_context *context, const gp_trial *trial) {
+    gp_trial special = *trial;
+    special.archs = (gp_archs){0};
+    for (size_t i = 0; i < trial->archs.count; i++)
+        if (!gp_gfx_is_plain(&trial->archs.items[i]))
+            gp_archs_add(context, &special.archs, trial->archs.items[i]);
+    if (!special.archs.count)
+        return NULL;
+    gp_trial_details details = describe_hip_trial(context, &special);
+    details.subject = details.architecture;
+    details.source = "__attribute__((global)) void trial(int *out) { *out = 1; }\n";
+    details.flags = gp_split(context, "-c -nogpuinc --cuda-device-only", " ");
+    gp_strings_add_shell_words(context, &details.flags,
+                               gp_archs_spelt_for(context, &special.archs, "clang"));
+    const char *failure = gp_trial_compile(context, &special, &details).failure;
+    return failure ? gp_format(context, "%s cannot build for %s: %s",
+                               gp_toolkit_label(context, &trial->toolkit), details.subject, failure)
+                   : NULL;
+}
+
+static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
+    (void)context;
+    setup->flags = gp_setting("HIPFLAGS");
+}
+
+GP_INTERNAL const gp_builder gp_hip_builder = {
+    .find = gp_hip_find,
+    .installed = gp_hip_installed,
+    .judge_header = judge_hip_header,
+    .find_library = gp_hip_find_library,
+    .start_recipe = start_hip_recipe,
+    .language = "HIP",
+    .compiler_option = "HIPCXX=",
+    .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
+    .torch_variable = "PYTORCH_ROCM_ARCH",
+    .read_environment = read_hip_environment,
+    .ask = gp_hip_ask_compiler,
+    .try_out = try_hip_toolkit,
+    .try_archs = try_special_archs,
+    .describe_trial = describe_hip_trial,
+};

@@ -1,0 +1,69 @@
+#include "backends/ze/builder.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+#define ZE_HEADER "level_zero/ze_api.h"
+
+/* From "ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION( 1, 4 )". */
+static int64_t ze_api_version(gp_context *context, const char *header) {
+    static const char label[] = "ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION(";
+    const char *at = strstr(header, label);
+    if (!gp_skip(&at, label))
+        return GP_UNKNOWN;
+    gp_strings numbers = gp_split(context, gp_copy(context, at, strcspn(at, ")\n")), ", ");
+    return numbers.count == 2
+               ? gp_parse_with(gp_read_version,
+                               gp_format(context, "%s.%s", numbers.items[0], numbers.items[1]))
+               : GP_UNKNOWN;
+}
+
+/* A prefix that was named is never replaced. */
+static gp_toolkit find_ze_header(gp_context *context, const gp_settings *settings,
+                                 const gp_build_setup *setup) {
+    const char *named = gp_or(setup->root, gp_setting("ZE_ROOT"));
+    gp_toolkit toolkit = {.backend = gp_backend_named("ze"),
+                          .origin = named ? "ZE_ROOT" : "a search",
+                          .is_named = named != NULL};
+    gp_strings prefixes = {0};
+    (void)settings;
+    if (named) {
+        gp_strings_add(context, &prefixes, gp_path_absolute(context, named));
+    } else {
+        prefixes = gp_prefixes_of_library(context, setup, "level_zero", prefixes);
+        if (!setup->processor)
+            gp_strings_extend(context, &prefixes, setup->system_prefixes);
+    }
+    const char *include = gp_folder_of_header(context, &prefixes, ZE_HEADER);
+    toolkit.version = ze_api_version(context, gp_header_text(context, include, ZE_HEADER));
+    toolkit.home = include ? gp_path_parent(context, include) : named;
+    gp_strings_add_new(context, &toolkit.roots, toolkit.home);
+    if (!include)
+        toolkit.problem = named ? gp_format(context, "ZE_ROOT: %s has no include/" ZE_HEADER, named)
+                                : "no " ZE_HEADER " was found; set ZE_ROOT to the loader's prefix";
+    return toolkit;
+}
+
+static gp_linked_library find_ze_library(gp_context *context, const gp_toolkit *toolkit,
+                                         const gp_build_setup *setup, const char *name) {
+    const char *header = gp_starts_with(name, "ze_") ? ZE_HEADER : gp_format(context, "%s.h", name);
+    return gp_linked_library_find(
+        context, setup, toolkit->roots,
+        (gp_linked_library){.name = name, .stem = name, .header = header});
+}
+
+static void start_ze_recipe(gp_context *context, const gp_toolkit *toolkit,
+                            const gp_build_setup *setup, const gp_archs *no_archs,
+                            gp_recipe *recipe) {
+    (void)setup;
+    (void)no_archs;
+    gp_strings_add_new(context, &recipe->include_folders,
+                       gp_folder_of_header(context, &toolkit->roots, ZE_HEADER));
+}
+
+GP_INTERNAL const gp_builder gp_ze_builder = {
+    .find = find_ze_header,
+    .find_library = find_ze_library,
+    .start_recipe = start_ze_recipe,
+};

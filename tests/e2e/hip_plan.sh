@@ -1,0 +1,204 @@
+# shellcheck shell=sh
+# What is built for HIP and Level Zero, on the command line, with a simulated ROCm.
+
+usual_rocm() {
+    rocm 6.2 gfx908 gfx90a gfx942 gfx1030 gfx1032 '(gfx1036)' gfx1100 '(gfx1102)' gfx11-generic
+    export ROCM_PATH="$WORK/rocm-6.2"
+}
+
+hip_archs_are() {
+    wanted=$1
+    shift
+    succeeds gpuprobe archs --backend hip "$@"
+    printed "$wanted"
+}
+
+# generate_as CODE SETTINGS [OPTION...]: the component rocm of the project demo.
+generate_as() {
+    code=$1 settings=$2
+    shift 2
+    exits "$code" gpuprobe generate --name demo --output-dir pc --component "rocm,backend=hip$settings" "$@"
+}
+
+test_exactly_the_reported_chips() {
+    usual_rocm
+    machine 'amd gfx1100 gfx90a gfx90a' rocr
+    hip_archs_are 'gfx90a;gfx1100'
+    hip_archs_are '--offload-arch=gfx90a --offload-arch=gfx1100' --format clang
+    hip_archs_are gfx90a --min-memory 32GB
+    exits 1 gpuprobe archs --backend hip --min-devices 4
+    hip_archs_are 'gfx90a;gfx942;gfx1100' --build-for 'native;gfx942;86'
+    gpuprobe --json >node.json
+    machine 'amd gfx1032' rocr 'env HSA_OVERRIDE_GFX_VERSION=10.3.0'
+    hip_archs_are gfx1030
+    hip_archs_are 'gfx90a;gfx1100' --build-for node.json
+}
+
+test_a_chip_that_the_device_libraries_lack_is_left_out() {
+    usual_rocm
+    machine 'amd gfx1036 gfx1100 gfx1102' rocr
+    hip_archs_are gfx1100
+    said 'the integrated ' 'lack gfx1036' 'lack gfx1102'
+    machine 'amd gfx1102' rocr
+    generate_as 0 ''
+    said 'warning: rocm is off' 'lack gfx1102'
+    rocm 6.4 gfx1102
+    amend "link opt/rocm-6.4 $WORK/rocm-6.4"
+    generate_as 0 '' --choose-toolkit
+    said 'rocm is off' 'HIP 6.4' 'fits: select it with HIPCXX='
+    unset ROCM_PATH
+    amend "link opt/rocm/llvm $WORK/rocm-6.2/llvm" "link opt/rocm/chips $WORK/rocm-6.2/chips" \
+        "link opt/rocm/include $WORK/rocm-6.2/include" "link opt/rocm/bitcode $WORK/rocm-6.2/bitcode"
+    generate_as 0 '' --choose-toolkit
+    said 'is used, since the first choice falls short' 'rocm is on: for gfx1102'
+}
+
+test_lists() {
+    usual_rocm
+    hip_archs_are 'gfx908;gfx90a;gfx942;gfx1030;gfx1100' --build-for portable
+    hip_archs_are 'gfx90a;gfx1100' --build-for '80;GFX1100, gfx90a gfx1100'
+    hip_archs_are 'gfx90a:sramecc+:xnack-;gfx11-generic;amdgcnspirv' \
+        --build-for 'amdgcnspirv gfx11-generic gfx90a:xnack-:sramecc+'
+    exits 1 gpuprobe archs --backend hip --build-for '80;90'
+    said "the target '80;90' lists nothing for HIP"
+    exits 1 gpuprobe archs --build-for gfx90a
+    said 'lists nothing for CUDA'
+    for bad in gfx gfx9 gfx090a gfx90a:xnack gfx90a:xnack+:xnack- gfx11-generi amdgcn; do
+        exits 2 gpuprobe archs --backend hip --build-for "$bad"
+        said "'$bad' is not an architecture, such as gfx90a"
+    done
+    exits 2 gpuprobe archs --backend hip --build-for 'gfx90a gfx90a:xnack+'
+    said 'cannot build for both gfx90a and gfx90a:xnack+'
+    exits 2 gpuprobe archs --backend hip --build-for gfx1102
+    said 'gfx1102 was asked for'
+}
+
+test_each_variable_speaks_of_its_own_back_end() {
+    usual_rocm
+    toolkit 13.0
+    machine 'host H100' 'amd gfx90a' rocr
+    export CUDAARCHS=86 CUDACXX="$NVCC"
+    hip_archs_are gfx90a
+    export AMDGPU_TARGETS=gfx908
+    hip_archs_are gfx908
+    export GPU_TARGETS=gfx942
+    hip_archs_are gfx942
+    unset CUDAARCHS
+    succeeds gpuprobe archs
+    printed 90-real
+    exits 2 env GPU_TARGETS=86 gpuprobe archs --backend hip
+    said 'that list is for HIP alone'
+}
+
+test_own_architectures() {
+    usual_rocm
+    machine 'amd gfx90a gfx1100 gfx1032' rocr
+    generate_as 0 ',architectures=gfx90a:xnack+ gfx90a:xnack- gfx942 gfx11-generic'
+    said 'rocm is on: for gfx90a:xnack+;gfx90a:xnack-;gfx11-generic'
+    generate_as 0 ',architectures=gfx942'
+    said 'rocm is off: its code is for gfx942'
+    generate_as 0 ',architectures=gfx942 gfx11-generic' --build-for 'gfx908 gfx942 gfx1100'
+    said 'for gfx942;gfx11-generic' 'gfx908 is left out, gfx1100 becomes gfx11-generic'
+    generate_as 0 ',architectures=gfx90a gfx1100' --build-for gfx11-generic
+    said 'for gfx1100;'
+}
+
+test_modes() {
+    usual_rocm
+    generate_as 0 ''
+    said 'rocm is off: no-gpu' 'such as "gfx90a;gfx1100"'
+    absent "$ROCM_PATH/calls"
+    generate_as 0 ,mode=on
+    said 'warning: rocm is on: for gfx908;'
+    machine 'amd gfx942' # An image build: the hardware, and no runtime.
+    generate_as 0 ,mode=on
+    said 'rocm is on: for gfx942, as required'
+    generate_as 1 ,mode=on,min-toolkit=6.3
+    said 'needs HIP 6.3 or later, and the toolkit is HIP 6.2'
+    generate_as 1 ,mode=on --build-for 80
+    echo 'error: it is broken' >"$ROCM_PATH/complaint"
+    generate_as 0 '' --build-for gfx942
+    said 'rocm is off' 'cannot build a trial kernel: error: it is broken'
+}
+
+test_what_means_nothing_is_an_error() {
+    for setting in min-cc=8.0 min-driver=12.0 prefer=gfx90a; do
+        generate_as 2 ",$setting"
+        said "component rocm: ${setting%=*}" 'means nothing for'
+    done
+    generate_as 2 ,architectures=90a
+    said '90a is an architecture of the back end cuda'
+    generate_as 2 ,vendor=amd
+    exits 2 gpuprobe generate --name demo --output-dir pc --component ze,backend=ze,architectures=80
+    said 'it compiles no kernels'
+    exits 2 gpuprobe archs --backend ze
+    said 'Level Zero has no architectures'
+    exits 2 gpuprobe archs --backend hip --format nvcc
+    said 'use cmake, clang or torch'
+    exits 2 gpuprobe archs --backend hip --nvcc /bin/sh
+    said 'are for CUDA' HIPCXX=
+}
+
+test_the_recipe_and_libraries() {
+    needs pkg-config
+    usual_rocm
+    generate_as 0 ,libraries=rocblas --build-for gfx90a
+    said 'warning: rocm is off' 'has no library rocblas'
+    mkdir "$ROCM_PATH/include/rocblas"
+    library "$ROCM_PATH" rocblas rocblas/rocblas.h
+    HIPFLAGS=-DMINE generate_as 0 ,libraries=rocblas --build-for gfx90a
+    same "$(pkg_config pc --variable=compiler demo-build-rocm)" "$CLANG"
+    same "$(pkg_config pc --variable=compiler_flags demo-build-rocm)" '-DMINE --offload-arch=gfx90a'
+    succeeds pkg_config pc --cflags --libs demo-build-rocm
+    said -D__HIP_PLATFORM_AMD__ "-I$ROCM_PATH/include" -lrocblas -lamdhip64
+    holds pc/demo_gpu.h '#define DEMO_ROCM_ARCHITECTURES "gfx90a"'
+    rm "$CLANG"
+    generate_as 0 ,driver-only --build-for gfx90a
+    same "$(pkg_config pc --variable=toolkit_version demo-build-rocm)" 6.2
+    lacks pc/demo-build-rocm.pc amdhip64
+}
+
+test_answers_are_kept_until_the_device_libraries_change() {
+    usual_rocm
+    machine 'amd gfx1100 gfx1102' rocr
+    generate_as 0 '' --cache-dir cache
+    : >"$ROCM_PATH/calls"
+    generate_as 0 '' --cache-dir cache
+    said 'for gfx1100; '
+    lacks "$ROCM_PATH/calls" -###
+    lacks "$ROCM_PATH/calls" trial.hip
+    touch "$ROCM_PATH/bitcode/oclc_isa_version_1102.bc"
+    generate_as 0 '' --cache-dir cache
+    said 'for gfx1100;gfx1102'
+}
+
+test_an_unusable_temporary_folder_is_no_error_for_auto() {
+    usual_rocm
+    toolkit 13.0
+    succeeds env TMPDIR="$WORK/gone" CUDACXX="$NVCC" gpuprobe generate --name demo --output-dir pc \
+        --build-for portable --component cuda --component rocm,backend=hip
+    said 'cuda is off' 'rocm is off' "$WORK/gone: No such file"
+}
+
+test_level_zero() {
+    needs pkg-config
+    library "$WORK/ze" ze_loader unused.h
+    mkdir ze/include/level_zero
+    echo '    ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION( 1, 12 ), ///< latest' >ze/include/level_zero/ze_api.h
+    set -- gpuprobe generate --name demo --output-dir pc --component
+    succeeds "$@" ze,backend=ze
+    said 'ze is off: no-gpu'
+    machine intel ze_driver
+    succeeds "$@" ze,backend=ze
+    said 'warning: ze is off: no level_zero/ze_api.h was found; set ZE_ROOT'
+    export ZE_ROOT="$WORK/ze"
+    succeeds "$@" ze,backend=ze,min-toolkit=1.13
+    said 'needs Level Zero 1.13 or later, and the toolkit is Level Zero 1.12'
+    succeeds "$@" ze,backend=ze
+    succeeds pkg_config pc --cflags --libs demo-build-ze
+    said "-I$WORK/ze/include"
+    did_not_say ze_loader
+    machine 'file notes'
+    succeeds "$@" ze,backend=ze,libraries=ze_loader --build-for 80 # It needs no entry.
+    holds pc/demo-build-ze.pc -lze_loader
+}
