@@ -2,6 +2,9 @@
 #define GP_ONE_UNIT
 #include "stages.c"
 
+#include "output/diagnosis_json.c"
+#include "output/diagnosis_text.c"
+
 #include "schedule/book.c"
 #include "schedule/ctest_run.c"
 #include "schedule/examine.c"
@@ -15,6 +18,7 @@
 #include "cli/cmake.c"
 #include "cli/console.c"
 #include "cli/ctest.c"
+#include "cli/doctor.c"
 #include "cli/early_stdout_glibc.c"
 #include "cli/generate.c"
 #include "cli/get.c"

@@ -32,6 +32,7 @@ _gpuprobe_offer_options() {
     local own=
     case $1 in
     '' | report) own='--json --free-memory --launch' ;;
+    doctor) own='--json --launch' ;;
     check) own="--launch $needs" ;;
     run) own=$needs ;;
     archs) own="--format $toolkit $needs" ;;
@@ -78,7 +79,7 @@ _gpuprobe() {
         current=${current#=}
         _gpuprobe_offer_value "$awaiting"
     elif [[ $current != -* && ! $command ]]; then
-        _gpuprobe_offer -W 'report check run get archs generate'
+        _gpuprobe_offer -W 'report doctor check run get archs generate'
     elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys
     else

@@ -11,6 +11,9 @@
 static const gp_command_entry commands[] = {
     {"report", gp_command_report, .summary = "Describe this machine's GPUs, or why none is usable.",
      .exit_status = "0, whatever the machine's status"},
+    {"doctor", gp_command_doctor,
+     .summary = "Tell what works here, what does not, and the next step.",
+     .exit_status = "0 if a toolkit builds for a usable GPU; 1 if not"},
     {"check", gp_command_check,
      .summary = "Tell whether a usable GPU meets the needs, and if not, why.",
      .exit_status = "0 if one does; 1 if not"},

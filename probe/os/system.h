@@ -29,6 +29,9 @@ GP_INTERNAL gp_strings gp_variables(gp_context *context);
 
 GP_INTERNAL int64_t gp_process_id(void);
 GP_INTERNAL int64_t gp_clock_ms(void);
+/* Such as "Linux 6.1.0 x86_64". */
+GP_INTERNAL const char *gp_kernel_name(gp_context *context);
+GP_INTERNAL bool gp_stderr_is_terminal(void);
 
 /* Moves standard output to a private channel and sends whatever else prints there to standard
  * error, so that a preloaded library cannot spoil an answer. */

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 #if defined(__linux__) || defined(__FreeBSD__)
@@ -55,6 +56,17 @@ int64_t gp_clock_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+const char *gp_kernel_name(gp_context *context) {
+    struct utsname names;
+    if (uname(&names) < 0)
+        return "an unknown kernel";
+    return gp_format(context, "%s %s %s", names.sysname, names.release, names.machine);
+}
+
+bool gp_stderr_is_terminal(void) {
+    return isatty(STDERR_FILENO);
 }
 
 gp_channel gp_channel_take_stdout(void) {

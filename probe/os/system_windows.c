@@ -98,6 +98,15 @@ int64_t gp_clock_ms(void) {
     return (int64_t)GetTickCount64();
 }
 
+const char *gp_kernel_name(gp_context *context) {
+    return gp_format(context, "Windows %s", gp_or(gp_variable("PROCESSOR_ARCHITECTURE"), "NT"));
+}
+
+bool gp_stderr_is_terminal(void) {
+    DWORD mode = 0;
+    return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
+}
+
 /* A channel is a handle, so no C runtime turns its newlines into CR LF. */
 gp_channel gp_channel_take_stdout(void) {
     HANDLE self = GetCurrentProcess(), channel = NULL, errors = GetStdHandle(STD_ERROR_HANDLE);

@@ -4,7 +4,7 @@
 #include "formats/fields.h"
 #include "output/escape.h"
 
-static void add_json_text(gp_text *out, const char *before, const char *text) {
+void gp_add_json_text(gp_text *out, const char *before, const char *text) {
     gp_text_add(out, before);
     if (text)
         gp_escape_json(out, text);
@@ -14,15 +14,15 @@ static void add_json_text(gp_text *out, const char *before, const char *text) {
 
 static void add_json_number(gp_text *out, const char *before, int64_t number) {
     if (number == GP_UNKNOWN)
-        add_json_text(out, before, NULL);
+        gp_add_json_text(out, before, NULL);
     else
         gp_text_format(out, "%s%" PRId64, before, number);
 }
 
-static void add_json_sources(gp_text *out, gp_strings sources) {
+void gp_add_json_strings(gp_text *out, gp_strings strings) {
     gp_text_char(out, '[');
-    for (size_t i = 0; i < sources.count; i++)
-        add_json_text(out, i ? ", " : "", sources.items[i]);
+    for (size_t i = 0; i < strings.count; i++)
+        gp_add_json_text(out, i ? ", " : "", strings.items[i]);
     gp_text_char(out, ']');
 }
 
@@ -35,38 +35,38 @@ static void add_json_device(gp_text *out, const gp_device *device) {
         else if (field.type == GP_FIELD_NUMBER)
             add_json_number(out, "", gp_field_number(&field, device));
         else if (field.type == GP_FIELD_SOURCES)
-            add_json_sources(out, device->sources);
+            gp_add_json_strings(out, device->sources);
         else
-            add_json_text(out, "", gp_field_text(out->context, &field, device));
+            gp_add_json_text(out, "", gp_field_text(out->context, &field, device));
     }
 }
 
 static void add_json_backends(gp_text *out, const gp_report *report) {
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         const gp_verdict *verdict = &report->verdicts[id];
-        add_json_text(out, id ? ",\n    " : "\n    ", gp_backend_at(id)->name);
-        add_json_text(out, ": {\n      \"status\": ", gp_status_name(verdict->status));
-        add_json_text(out, ",\n      \"reason\": ", verdict->reason);
-        add_json_text(out, ",\n      \"fix\": ", verdict->fix);
+        gp_add_json_text(out, id ? ",\n    " : "\n    ", gp_backend_at(id)->name);
+        gp_add_json_text(out, ": {\n      \"status\": ", gp_status_name(verdict->status));
+        gp_add_json_text(out, ",\n      \"reason\": ", verdict->reason);
+        gp_add_json_text(out, ",\n      \"fix\": ", verdict->fix);
         gp_text_add(out, "\n    }");
     }
 }
 
-gp_text gp_report_as_json(gp_context *context, const gp_report *report) {
+gp_text gp_report_as_open_json(gp_context *context, const gp_report *report) {
     gp_text out = gp_text_new(context);
     const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
     int64_t version = verdict->driver_version;
     add_json_number(&out, "{\n  \"schema\": ", GP_REPORT_SCHEMA);
-    add_json_text(&out, ",\n  \"status\": ", gp_status_name(verdict->status));
-    add_json_text(&out, ",\n  \"reason\": ", verdict->reason);
-    add_json_text(&out, ",\n  \"fix\": ", verdict->fix);
+    gp_add_json_text(&out, ",\n  \"status\": ", gp_status_name(verdict->status));
+    gp_add_json_text(&out, ",\n  \"reason\": ", verdict->reason);
+    gp_add_json_text(&out, ",\n  \"fix\": ", verdict->fix);
     gp_text_format(&out, ",\n  \"forced\": %s", verdict->forced ? "true" : "false");
-    add_json_text(&out, ",\n  \"driver\": {\n    \"path\": ", verdict->driver_path);
-    add_json_text(&out, ",\n    \"cuda_version\": ",
-                  version == GP_UNKNOWN ? NULL : gp_version_text(context, version));
-    add_json_text(&out, ",\n    \"kernel_version\": ", verdict->kernel_version);
+    gp_add_json_text(&out, ",\n  \"driver\": {\n    \"path\": ", verdict->driver_path);
+    gp_add_json_text(&out, ",\n    \"cuda_version\": ",
+                     version == GP_UNKNOWN ? NULL : gp_version_text(context, version));
+    gp_add_json_text(&out, ",\n    \"kernel_version\": ", verdict->kernel_version);
     add_json_number(&out, ",\n    \"error_code\": ", verdict->error_code);
-    add_json_text(&out, ",\n    \"error_name\": ", verdict->error_name);
+    gp_add_json_text(&out, ",\n    \"error_name\": ", verdict->error_name);
     gp_text_add(&out, "\n  },\n  \"backends\": {");
     add_json_backends(&out, report);
     gp_text_add(&out, "\n  },\n  \"devices\": [");
@@ -75,6 +75,12 @@ gp_text gp_report_as_json(gp_context *context, const gp_report *report) {
         add_json_device(&out, &report->devices.items[i]);
         gp_text_add(&out, "\n    }");
     }
-    gp_text_add(&out, report->devices.count ? "\n  ]\n}\n" : "]\n}\n");
+    gp_text_add(&out, report->devices.count ? "\n  ]" : "]");
+    return out;
+}
+
+gp_text gp_report_as_json(gp_context *context, const gp_report *report) {
+    gp_text out = gp_report_as_open_json(context, report);
+    gp_text_add(&out, "\n}\n");
     return out;
 }

@@ -1,0 +1,189 @@
+# shellcheck shell=sh
+# gpuprobe doctor.
+
+# Leaves no real compiler on PATH, but the tools that the cases use.
+only_simulated_toolkits() {
+    for tool in awk cat chmod cp dirname env find grep head id ln mkdir mktemp mv rm script sed seq sh \
+        tail touch tr wc xargs; do
+        ! command -v $tool >/dev/null || ln -s "$(command -v $tool)" "$WORK/bin"
+    done
+    PATH=$WORK/bin:$PREFIX/bin
+}
+
+installed_toolkit() { toolkit "$1" "$GPUPROBE_SYSROOT/usr/local/${2:-cuda}"; }
+
+# doctor EXIT-CODE [OPTION...]: reads its JSON, and leaves its text for `said`.
+doctor() {
+    doctor_code=$1
+    shift
+    exits "$doctor_code" gpuprobe doctor --json "$@"
+    read_json
+    exits "$doctor_code" gpuprobe doctor "$@"
+    same "$(cat "$WORK/err")" '' 'standard error'
+}
+
+test_a_machine_that_is_ready() {
+    only_simulated_toolkits
+    machine 'host H100*8' 'file etc/os-release NAME=Some\nPRETTY_NAME="Some Linux 12"\n'
+    installed_toolkit 13.0
+    doctor 0
+    said "$(gpuprobe --version) on Some Linux 12, Linux " '8 x NVIDIA H100' 'CUDA is ready:' \
+        "CUDA 13.0 ($NVCC), from the usual folder" 'builds for 90-real'
+    did_not_say next: note: HIP 'Level Zero'
+    [ "$(wc -l <"$WORK/out")" -le 24 ] || fail 'it is more than one screen'
+    json_is toolkits.count 1
+    json_is toolkits.0.backend cuda
+    json_is toolkits.0.compiler "$NVCC"
+    json_is toolkits.0.version 13.0
+    json_is toolkits.0.architectures 90-real
+    json_is findings.0.ready true
+    same "$(driver_calls cuInit) $(driver_calls context)" '2 0' 'driver starts and contexts, of two runs'
+}
+
+test_a_toolkit_that_is_too_new_for_the_driver() {
+    only_simulated_toolkits
+    machine 'host A100 cuda=12020'
+    installed_toolkit 13.0
+    doctor 1
+    said 'no toolkit builds for it' 'builds nothing:' 12.2 next:
+    json_is toolkits.0.architectures null
+    first=$NVCC
+    installed_toolkit 12.4 cuda-12.4
+    doctor 0
+    said 'not with the toolkit that is found first' "--nvcc=$NVCC"
+    json_is toolkits.1.architectures 80-real
+    succeeds gpuprobe archs "--nvcc=$NVCC"
+    printed 80-real
+    export CUDACXX="$first"
+    doctor 0
+    said 'or change CUDACXX'
+}
+
+test_a_toolkit_that_fails_its_trial() {
+    only_simulated_toolkits
+    machine 'host H100'
+    installed_toolkit 13.0
+    printf 'error: "no" \033[2Jway\n' >"${NVCC%/bin/*}/complaint"
+    doctor 1
+    said 'cannot build a trial kernel: error: "no"'
+    lacks "$WORK/out" "$(printf '\033')"
+    export CUDACXX=/no/such/nvcc
+    doctor 1
+    said "CUDACXX names '/no/such/nvcc'"
+    json_is toolkits.0.compiler null
+}
+
+test_what_is_missing() {
+    only_simulated_toolkits
+    doctor 1
+    said 'no back end has a GPU or a toolkit'
+    json_is toolkits.count 0
+    installed_toolkit 13.0
+    doctor 1
+    said 'CUDA has no usable GPU (no-gpu)' 'next: to build for other machines'
+    machine 'host H100'
+    doctor 1
+    said 'CUDA has a usable GPU, but no toolkit' 'next: to build, install a CUDA toolkit'
+    machine 'host H100 error=803'
+    installed_toolkit 13.0
+    doctor 1
+    said 'driver-mismatch: cuInit returned 803' 'next: reboot' 'builds nothing: no GPU is usable'
+    did_not_say fix:
+}
+
+test_a_launch_decides_too() {
+    only_simulated_toolkits
+    machine 'host T4 H100 fault=cuCtxCreate_v2:2:0'
+    installed_toolkit 13.0
+    doctor 0 --launch
+    said 'on GPU 0: cuCtxCreate returned 2' 'next: wait'
+    json_is toolkits.0.architectures 90-real
+    amend 'libcuda T4 H100 fault=cuLaunchKernel:idle'
+    doctor 0
+    doctor 1 --launch
+}
+
+test_it_is_about_this_machine_whatever_the_target() {
+    only_simulated_toolkits
+    machine 'host H100' 'env GPUPROBE_BUILD_FOR=nonsense' 'env CUDAARCHS=75'
+    installed_toolkit 13.0
+    doctor 0
+    json_is toolkits.0.architectures 90-real
+    said 'note: GPUPROBE_BUILD_FOR is "nonsense"' 'note: CUDAARCHS is "75"'
+}
+
+test_its_json_is_a_saved_report() {
+    only_simulated_toolkits
+    machine 'host T4'
+    installed_toolkit 13.0
+    gpuprobe doctor --json >node.json
+    machine
+    succeeds gpuprobe archs --nvcc "$NVCC" --build-for node.json
+    printed 75-real
+}
+
+test_progress_on_a_terminal() {
+    needs script
+    only_simulated_toolkits
+    machine 'host H100'
+    installed_toolkit 13.0
+    succeeds env SHELL=/bin/sh script -qec 'gpuprobe doctor >answer' /dev/null
+    said 'trying each CUDA toolkit'
+    same "$(cat answer)" "$(gpuprobe doctor)"
+}
+
+test_hip_and_level_zero_without_their_gpus() {
+    only_simulated_toolkits
+    rocm 6.3 gfx90a
+    export ROCM_PATH="$WORK/rocm-6.3"
+    amend 'file usr/include/level_zero/ze_api.h ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION( 1, 4 )'
+    doctor 1
+    said 'HIP has no usable GPU (no-gpu)' 'Level Zero has no usable GPU (no-gpu)'
+    did_not_say CUDA
+    json_is toolkits.0.version 6.3
+    json_is toolkits.1.version 1.4
+}
+
+test_hip_beside_a_broken_cuda() {
+    machine 'host H100 error=803' 'amd gfx942' rocr
+    only_simulated_toolkits
+    doctor 1
+    said 'HIP has a usable GPU, but no toolkit' HIPCXX
+    rocm 6.3 gfx90a gfx942
+    fitting=$CLANG
+    rocm 5.2 gfx90a
+    export HIPCXX="$CLANG" ROCM_PATH="$WORK/rocm-6.3"
+    doctor 0 --launch
+    said 'CUDA has no usable GPU (driver-mismatch)' 'HIP is ready, but' "use HIPCXX=$fitting"
+    json_is toolkits.0.backend hip
+    json_is toolkits.0.architectures null
+    json_is toolkits.1.architectures gfx942
+}
+
+test_level_zero() {
+    machine intel ze_driver
+    only_simulated_toolkits
+    doctor 1
+    said 'Level Zero has a usable GPU, but no toolkit' ZE_ROOT
+    amend 'file usr/include/level_zero/ze_api.h'
+    doctor 0
+    said 'Level Zero is ready'
+    json_is toolkits.0.builds true
+    json_is toolkits.0.architectures null
+}
+
+test_with_a_real_hip_compiler() {
+    needs_hip_compiler
+    machine 'amd gfx90a' rocr
+    succeeds gpuprobe doctor
+    said 'HIP is ready:' 'from HIPCXX builds for gfx90a'
+}
+
+test_with_a_real_nvcc() {
+    needs_nvcc
+    machine 'host T4 H100 cuda=13020'
+    succeeds gpuprobe doctor --json --launch
+    read_json
+    json_is toolkits.0.origin CUDACXX
+    json_is toolkits.0.architectures '75-real;90-real'
+}
