@@ -23,25 +23,69 @@ AC_ARG_VAR([CUDACXX], [the CUDA compiler, nvcc])
 AC_ARG_VAR([CUDAFLAGS], [flags for nvcc])
 AC_ARG_VAR([CUDAHOSTCXX], [the host compiler for nvcc])
 test -z "$gpuprobe_root_cuda" || CUDACXX=
-_GPUPROBE_COMPONENT([$1], [cuda], [CUDA], [$2])
+_GPUPROBE_COMPONENT([$1], [cuda], [CUDA], [CUDA], [$2])
 GPUPROBE_NVCC_FLAGS=
 AS_IF([test $gpuprobe_have_cuda = yes], [
   test -n "$CUDACXX" || CUDACXX=$gpuprobe_compiler
   GPUPROBE_NVCC_FLAGS=`gpuprobe_pkg_config --variable=nvcc_flags "./$1-with-cuda.pc"`
   GPUPROBE_NVCC_FLAGS="$GPUPROBE_NVCC_FLAGS${CUDAHOSTCXX:+ -ccbin $CUDAHOSTCXX}"
-  # Where a project's own AC_CHECK_LIB will find the runtime and the driver.
-  gpuprobe_generate --name folders --output-dir $gpuprobe_scratch --build-for portable \
-    --component runtime,driver-only,libraries=cudart \
-    --component stub,driver-only,libraries=cuda >&AS_MESSAGE_LOG_FD 2>&1
-  for gpuprobe_file in $gpuprobe_scratch/folders-build-*.pc; do
-    test -f $gpuprobe_file || continue
-    gpuprobe_flags=`gpuprobe_pkg_config --libs-only-L $gpuprobe_file`
-    AS_CASE([" $GPUPROBE_CUDA_LDFLAGS "], [*" $gpuprobe_flags "*], [],
-            [GPUPROBE_CUDA_LDFLAGS="${GPUPROBE_CUDA_LDFLAGS:+$GPUPROBE_CUDA_LDFLAGS }$gpuprobe_flags"])
-  done])
+  _GPUPROBE_ADD_FOLDER([CUDA], [libraries=cudart])
+  _GPUPROBE_ADD_FOLDER([CUDA], [libraries=cuda])])
 AC_SUBST([GPUPROBE_NVCC_FLAGS])
 AS_ECHO(["$CUDACXX $CUDAFLAGS $GPUPROBE_NVCC_FLAGS"]) | gpuprobe_save "$1-nvcc.stamp"
 ])
+
+# GPUPROBE_WITH_ROCM(NAME, [SETTINGS], [DEFAULT])
+#
+# The same for AMD's HIP: --with-rocm, gpuprobe_have_rocm and GPUPROBE_ROCM_{CPPFLAGS,LDFLAGS,LIBS}.
+# Kernels are compiled with HIPCXX and GPUPROBE_HIP_FLAGS, which has HIPFLAGS, and depend on
+# NAME-hip.stamp.
+AC_DEFUN([GPUPROBE_WITH_ROCM], [
+AC_REQUIRE([_GPUPROBE_TOOLS])
+_GPUPROBE_OPTION([rocm], [ROCm], [$3])
+AC_ARG_VAR([GPU_TARGETS], [AMD architectures, unless GPUPROBE_BUILD_FOR is set])
+AC_ARG_VAR([HIPCXX], [the HIP compiler, a clang++])
+AC_ARG_VAR([HIPFLAGS], [flags for the HIP compiler])
+AC_ARG_VAR([ROCM_PATH], [the folder of ROCm, unless --with-rocm names one])
+AS_IF([test -n "$gpuprobe_root_rocm"], [
+  # The program would go on to another ROCm.
+  test -f "$gpuprobe_root_rocm/include/hip/hip_version.h" ||
+    AC_MSG_ERROR([--with-rocm: $gpuprobe_root_rocm has no include/hip/hip_version.h])
+  ROCM_PATH=$gpuprobe_root_rocm])
+_GPUPROBE_COMPONENT([$1], [rocm], [ROCm], [ROCM], [backend=hip,$2])
+GPUPROBE_HIP_FLAGS=
+AS_IF([test -n "$gpuprobe_compiler"], [
+  test -n "$HIPCXX" || HIPCXX=$gpuprobe_compiler
+  # Clang was tried with ROCM_PATH in its environment, which Make's may lack.
+  GPUPROBE_HIP_FLAGS="${ROCM_PATH:+--rocm-path=$ROCM_PATH }$gpuprobe_compiler_flags"])
+AS_IF([test $gpuprobe_have_rocm = yes], [_GPUPROBE_ADD_FOLDER([ROCM], [backend=hip,libraries=amdhip64])])
+AC_SUBST([GPUPROBE_HIP_FLAGS])
+AS_ECHO(["$HIPCXX $GPUPROBE_HIP_FLAGS"]) | gpuprobe_save "$1-hip.stamp"
+])
+
+# GPUPROBE_WITH_ZE(NAME, [SETTINGS], [DEFAULT])
+#
+# The same for Intel's Level Zero, which has no compiler: --with-ze, gpuprobe_have_ze and
+# GPUPROBE_ZE_{CPPFLAGS,LDFLAGS,LIBS}.
+AC_DEFUN([GPUPROBE_WITH_ZE], [
+AC_REQUIRE([_GPUPROBE_TOOLS])
+_GPUPROBE_OPTION([ze], [Level Zero], [$3])
+AC_ARG_VAR([ZE_ROOT], [the folder of Level Zero, unless --with-ze names one])
+ZE_ROOT=${gpuprobe_root_ze:-$ZE_ROOT}
+_GPUPROBE_COMPONENT([$1], [ze], [Level Zero], [ZE], [backend=ze,$2])
+AS_IF([test $gpuprobe_have_ze = yes], [_GPUPROBE_ADD_FOLDER([ZE], [backend=ze,libraries=ze_loader])])
+])
+
+# _GPUPROBE_ADD_FOLDER(COMPONENT, SETTINGS)
+# Adds the folder of a library that the component need not link, for a project's own AC_CHECK_LIB.
+m4_define([_GPUPROBE_ADD_FOLDER], [
+gpuprobe_file=$gpuprobe_scratch/library-build-folder.pc
+rm -f $gpuprobe_file
+gpuprobe_generate --name library --output-dir $gpuprobe_scratch --build-for portable \
+  --component folder,driver-only,$2 >&AS_MESSAGE_LOG_FD 2>&1
+gpuprobe_flags=`gpuprobe_pkg_config --libs-only-L $gpuprobe_file 2>/dev/null`
+AS_CASE(["  $GPUPROBE_$1_LDFLAGS "], [*" $gpuprobe_flags "*], [],
+        [GPUPROBE_$1_LDFLAGS="$GPUPROBE_$1_LDFLAGS${GPUPROBE_$1_LDFLAGS:+ }$gpuprobe_flags"])])
 
 # _GPUPROBE_OPTION(component, LABEL, DEFAULT)
 # Adds --with-component. Sets gpuprobe_mode, and gpuprobe_root_component if a toolkit is named.
@@ -67,9 +111,9 @@ AS_CASE([$with_$1],
      sed -e ['s|/targets/[^/]*/include$|/include|'] -e 's|\(.\)/include$|\1|'`])
 ])
 
-# _GPUPROBE_COMPONENT(NAME, component, LABEL, SETTINGS)
+# _GPUPROBE_COMPONENT(NAME, component, LABEL, COMPONENT, SETTINGS)
 # Decides, and writes the project's files for this component and those before it. Sets
-# gpuprobe_have_component, GPUPROBE_LABEL_*, gpuprobe_compiler and gpuprobe_compiler_flags.
+# gpuprobe_have_component, GPUPROBE_COMPONENT_*, gpuprobe_compiler and gpuprobe_compiler_flags.
 m4_define([_GPUPROBE_COMPONENT], [
 AS_IF([test -n "$gpuprobe_lack" && test $gpuprobe_mode != off], [
   test $gpuprobe_mode = auto ||
@@ -77,15 +121,19 @@ AS_IF([test -n "$gpuprobe_lack" && test $gpuprobe_mode != off], [
   AC_MSG_WARN([building without $3: $gpuprobe_lack])
   gpuprobe_mode=off])
 gpuprobe_target=$GPUPROBE_BUILD_FOR
-AS_IF([test "$cross_compiling" = yes && test -z "$GPUPROBE_BUILD_FOR$CUDAARCHS"], [
-  AC_MSG_NOTICE([this machine's GPUs say nothing about a cross build; set GPUPROBE_BUILD_FOR])
-  gpuprobe_target=none])
+AS_IF([test "$cross_compiling" = yes && test -z "$GPUPROBE_BUILD_FOR"], [
+  # One list, so that a back end with no entry in it does not look at this machine.
+  gpuprobe_target="$CUDAARCHS;${GPU_TARGETS:-$AMDGPU_TARGETS}"
+  AS_CASE([$gpuprobe_target],
+    [OFF\;* | off\;*], [gpuprobe_target=],
+    [\;], [AC_MSG_NOTICE([this machine's GPUs say nothing about a cross build; set GPUPROBE_BUILD_FOR])
+           gpuprobe_target=none])])
 
 AC_MSG_CHECKING([whether to build for $3])
 gpuprobe_name="$1"
 gpuprobe_notes=$gpuprobe_scratch/project-$gpuprobe_name
 AS_MKDIR_P(["$gpuprobe_notes"])
-AS_ECHO(["$2,m4_ifnblank([$4], [[$4,]])mode=$gpuprobe_mode"]) >"$gpuprobe_notes/$2.component"
+echo "$2,m4_ifnblank([$5], [[$5,]])mode=$gpuprobe_mode" >"$gpuprobe_notes/$2.component"
 AS_IF([gpuprobe_write_files >"$gpuprobe_notes/said" 2>&1], [], [
   AC_MSG_RESULT([no])
   gpuprobe_said=`gpuprobe_news`
@@ -94,14 +142,14 @@ Name a toolkit with --with-$2=DIR, or pass --without-$2.])])
 
 gpuprobe_have_$2=no
 gpuprobe_compiler= gpuprobe_compiler_flags=
-GPUPROBE_$3_CPPFLAGS= GPUPROBE_$3_LDFLAGS= GPUPROBE_$3_LIBS=
+GPUPROBE_$4_CPPFLAGS= GPUPROBE_$4_LDFLAGS= GPUPROBE_$4_LIBS=
 test ! -f "$1-with-$2.pc" || gpuprobe_have_$2=yes
 gpuprobe_file="./$1-build-$2.pc"
 AS_IF([test -f "$gpuprobe_file"], [
-  GPUPROBE_$3_CPPFLAGS=`gpuprobe_pkg_config --cflags "$gpuprobe_file"` ||
+  GPUPROBE_$4_CPPFLAGS=`gpuprobe_pkg_config --cflags "$gpuprobe_file"` ||
     AC_MSG_ERROR([$PKG_CONFIG cannot read $gpuprobe_file])
-  GPUPROBE_$3_LDFLAGS=`gpuprobe_pkg_config --libs-only-L "$gpuprobe_file"`
-  GPUPROBE_$3_LIBS=`gpuprobe_pkg_config --libs "$gpuprobe_file"`
+  GPUPROBE_$4_LDFLAGS=`gpuprobe_pkg_config --libs-only-L "$gpuprobe_file"`
+  GPUPROBE_$4_LIBS=`gpuprobe_pkg_config --libs "$gpuprobe_file"`
   gpuprobe_compiler=`gpuprobe_pkg_config --variable=compiler "$gpuprobe_file"`
   gpuprobe_compiler_flags=`gpuprobe_pkg_config --variable=compiler_flags "$gpuprobe_file"`])
 # The project's distclean need not know of these.
@@ -112,9 +160,9 @@ test -z "$gpuprobe_said" || AC_MSG_NOTICE([$gpuprobe_said])
 test $gpuprobe_have_$2,$gpuprobe_mode != no,auto ||
   AC_MSG_NOTICE([pass --with-$2 to require $3, with or without a GPU])
 AC_SUBST([gpuprobe_have_$2])
-AC_SUBST([GPUPROBE_$3_CPPFLAGS])
-AC_SUBST([GPUPROBE_$3_LDFLAGS])
-AC_SUBST([GPUPROBE_$3_LIBS])
+AC_SUBST([GPUPROBE_$4_CPPFLAGS])
+AC_SUBST([GPUPROBE_$4_LDFLAGS])
+AC_SUBST([GPUPROBE_$4_LIBS])
 ])
 
 # Sets GPUPROBE and PKG_CONFIG, or says in gpuprobe_lack which cannot be had. The variables are
@@ -175,7 +223,7 @@ gpuprobe_pkg_config () {
 # With the cache, one configure starts each driver once, and tries each compiler once.
 gpuprobe_generate () (
   GPUPROBE_BUILD_FOR=$gpuprobe_target
-  export GPUPROBE_BUILD_FOR CC CXX CUDACXX
+  export GPUPROBE_BUILD_FOR CC CXX CUDACXX HIPCXX ROCM_PATH ZE_ROOT
   "$GPUPROBE" generate --cache-dir $gpuprobe_scratch --choose-toolkit \
     ${gpuprobe_root_cuda:+"--toolkit-root=$gpuprobe_root_cuda"} "$[]@"
 )
@@ -193,8 +241,9 @@ gpuprobe_write_files () {
 gpuprobe_news () {
   echo >>"$gpuprobe_notes/told"
   grep -v -x -F -f "$gpuprobe_notes/told" "$gpuprobe_notes/said" |
-    sed -e 's/CMAKE_CUDA_COMPILER, //; s/--nvcc=/CUDACXX=/; s/--host-compiler=/CUDAHOSTCXX=/' \
-        -e 's/CUDAToolkit_ROOT/--with-cuda/; s/--toolkit-root/--with-cuda/'
+    sed -e 's/CMAKE_[[A-Z]]*_COMPILER, //; s/--nvcc=/CUDACXX=/; s/--host-compiler=/CUDAHOSTCXX=/' \
+        -e 's/CUDAToolkit_ROOT/--with-cuda/; s/--toolkit-root/--with-cuda/' \
+        -e 's/set ROCM_PATH/set --with-rocm/; s/ROCM_PATH,/--with-rocm,/; s/ZE_ROOT/--with-ze/'
   cat "$gpuprobe_notes/said" >>"$gpuprobe_notes/told"
 }
 

@@ -9,10 +9,8 @@ tarball() {
         printf 'AC_INIT([demo], [1.2])\nm4_include([%s/gpuprobe.m4])\nAC_PROG_CC\n' "$1"
         printf '%s\nAC_CONFIG_FILES([results])\nAC_OUTPUT\n' "$2"
     } >"$DEMO/configure.ac"
-    for name in gpuprobe_have_cuda GPUPROBE GPUPROBE_CUDA_CPPFLAGS GPUPROBE_CUDA_LDFLAGS GPUPROBE_CUDA_LIBS; do
-        echo "$name=@$name@"
-    done >"$DEMO/results.in"
     (cd "$DEMO" && succeeds autoconf --warnings=all,error)
+    (cd "$DEMO" && autoconf --trace='AC_SUBST_TRACE:$1=@$1@' | sort -u >results.in)
     mkdir -p "$BUILD"
     INSTALLED=$(command -v gpuprobe)
     hide_installed_gpuprobe
@@ -116,4 +114,77 @@ test_messages_name_the_options_of_configure() {
     sed -i 's/\[yes\]/[perhaps]/' "$DEMO/configure.ac"
     (cd "$DEMO" && exits 1 autoconf --force)
     said "auto, yes or no, not 'perhaps'"
+}
+
+have() { echo "$(result gpuprobe_have_cuda) $(result gpuprobe_have_rocm) $(result gpuprobe_have_ze)"; }
+
+# A toolkit of each back end, none of them in a usual place.
+three_toolkits() {
+    toolkit 12.4
+    export CUDA_HOME="$WORK/cuda-12.4"
+    rocm 6.2 gfx90a gfx942
+    library "$WORK/ze" ze_loader unused.h
+    mkdir ze/include/level_zero
+    echo 'ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION( 1, 9 ),' >ze/include/level_zero/ze_api.h
+}
+
+test_three_back_ends_share_one_header() {
+    three_toolkits
+    macros=$(manual_snippet docs/build-systems.md m4 GPUPROBE_WITH_ROCM)
+    tarball gpuprobe "$macros"
+    export GPUPROBE="$INSTALLED"
+    machine 'host T4' 'amd gfx90a' rocr
+    succeeds run_configure "ROCM_PATH=$WORK/rocm-6.2"
+    same "$(have)" 'yes yes no'
+    same "$(grep -c 'cuda is on' said) $(driver_calls load)" '1 1' 'lines about CUDA, and loads'
+    for line in 'HAVE_CUDA 1' 'ROCM_ARCHITECTURES "gfx90a"' 'HAVE_ZE 0' 'GPU_MAX_CC 75' 'GPU_HIP_USABLE 1'; do
+        holds "$BUILD/demo_gpu.h" "DEMO_$line"
+    done
+    same "$(result HIPCXX) $(result GPUPROBE_HIP_FLAGS)" "$CLANG --rocm-path=$WORK/rocm-6.2 --offload-arch=gfx90a"
+    holds "$BUILD/demo-hip.stamp" gfx90a
+    same "$(find "$BUILD" -name '*-build-*.pc')" ''
+
+    machine
+    succeeds run_configure --with-rocm=../rocm-6.2/include --with-ze=../ze GPU_TARGETS=gfx942
+    same "$(have)" 'no yes yes'
+    holds "$BUILD/demo_gpu.h" 'DEMO_ROCM_ARCHITECTURES "gfx942"'
+    same "$(result GPUPROBE_ZE_CPPFLAGS) $(result GPUPROBE_ZE_LDFLAGS)" "-I$WORK/ze/include -L$WORK/ze/lib"
+    holds "$BUILD/results" -lze_loader
+    exits 1 run_configure --with-rocm=../ze
+    said "--with-rocm: $WORK/ze has no include/hip"
+    exits 1 run_configure --with-ze=../rocm-6.2
+    said "--with-ze: $WORK/rocm-6.2 has no include/level_zero" --without-ze
+
+    # A cross build with a list for CUDA alone must not take the builder's AMD GPU.
+    machine 'amd gfx90a' rocr
+    succeeds run_configure "--build=$(uname -m)-linux-gnu" --host=s390x-linux-gnu "CC=$TEST_CC" \
+        CUDAARCHS=80 "ROCM_PATH=$WORK/rocm-6.2" --without-ze
+    same "$(have)" 'yes no no'
+
+    unset GPUPROBE
+    rm "$DEMO/gpuprobe/gpuprobe.c"
+    succeeds run_configure --without-cuda --without-rocm --without-ze
+    same "$(grep -c 'DEMO_HAVE_.* 0' "$BUILD/demo_gpu.h") $(find "$BUILD" -name '*-with-*')" '3 '
+}
+
+test_folders_of_libraries_that_are_not_linked() {
+    three_toolkits
+    tarball gpuprobe 'GPUPROBE_WITH_ZE([demo])
+GPUPROBE_WITH_ROCM([demo], [driver-only])'
+    succeeds run_configure "GPUPROBE=$INSTALLED" --with-rocm=../rocm-6.2 --with-ze=../ze/include
+    same "$(result GPUPROBE_ROCM_LDFLAGS) $(result GPUPROBE_ROCM_LIBS)" "-L$WORK/rocm-6.2/lib -ldl"
+    same "$(result GPUPROBE_ZE_LDFLAGS) $(result GPUPROBE_ZE_LIBS)" "-L$WORK/ze/lib -ldl"
+}
+
+test_real_hip_kernel() {
+    needs_hip_compiler
+    needs make
+    tarball gpuprobe 'GPUPROBE_WITH_ROCM([square])'
+    succeeds run_configure "GPUPROBE=$INSTALLED" --with-rocm=/usr GPU_TARGETS=gfx1100
+    cp "$SOURCE"/examples/hip/*.[ch]* "$BUILD"
+    unset HIPCXX HIPFLAGS
+    printf 'include results\nall: ; %s\n' '$(HIPCXX) $(GPUPROBE_HIP_FLAGS) -c square.hip && \
+$(CC) main.c square.o $(GPUPROBE_ROCM_LIBS) -o square' >"$BUILD/Makefile"
+    succeeds make -C "$BUILD"
+    holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1100
 }
