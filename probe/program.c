@@ -11,8 +11,12 @@
 #include "schedule/journal.c"
 #include "schedule/visible.c"
 
+#include "output/capture_privacy.c"
+#include "output/capture_text.c"
+
 #include "cli/archs.c"
 #include "cli/build_request.c"
+#include "cli/capture.c"
 #include "cli/check.c"
 #include "cli/child.c"
 #include "cli/cmake.c"

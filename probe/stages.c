@@ -21,10 +21,13 @@
 #include "os/system_posix.c"
 #include "os/system_windows.c"
 
+#include "sources/capture.c"
+#include "sources/capture_read.c"
 #include "sources/driver_answer.c"
 #include "sources/driver_ask.c"
 #include "sources/driver_file.c"
 #include "sources/driver_file_windows.c"
+#include "sources/driver_find.c"
 #include "sources/driver_find_posix.c"
 #include "sources/driver_find_windows.c"
 #include "sources/driver_session.c"

@@ -22,7 +22,7 @@ _gpuprobe_offer_value() {
         mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$current")
         ;;
     --*-dir | --prefix | --sysroot | --toolkit-root) _gpuprobe_offer_paths -d ;;
-    --nvcc | --host-compiler | --driver | --template) _gpuprobe_offer_paths -f ;;
+    --nvcc | --host-compiler | --driver | --replay | --template) _gpuprobe_offer_paths -f ;;
     esac
 }
 
@@ -42,7 +42,7 @@ _gpuprobe_offer_options() {
         ;;
     esac
     _gpuprobe_offer -W "$own --build-for --timeout --driver --sysroot --force --verbose --help
-                        --version"
+                        --replay --version"
 }
 
 _gpuprobe_offer_keys() {
@@ -79,7 +79,7 @@ _gpuprobe() {
         current=${current#=}
         _gpuprobe_offer_value "$awaiting"
     elif [[ $current != -* && ! $command ]]; then
-        _gpuprobe_offer -W 'report doctor check run get archs generate'
+        _gpuprobe_offer -W 'report doctor check run get archs generate capture'
     elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys
     else

@@ -43,6 +43,12 @@ foreach(description IN LISTS descriptions)
   add_case(machine.${name} support/fixtures.sh check_machine "${description}")
 endforeach()
 
+file(GLOB captures CONFIGURE_DEPENDS captures/*.capture)
+foreach(capture IN LISTS captures)
+  get_filename_component(name "${capture}" NAME_WE)
+  add_case(machine.captured-${name} support/fixtures.sh check_capture "${capture}")
+endforeach()
+
 file(GLOB case_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" e2e/*.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${case_files})
 foreach(file IN LISTS case_files)

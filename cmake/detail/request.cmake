@@ -11,7 +11,7 @@ endfunction()
 
 # Appends the settings that are CMake variables. The program reads the environment itself.
 function(_gpuprobe_add_settings out)
-  foreach(setting IN ITEMS SYSROOT DRIVER TIMEOUT FORCE)
+  foreach(setting IN ITEMS SYSROOT REPLAY DRIVER TIMEOUT FORCE)
     if(DEFINED GPUPROBE_${setting})
       string(TOLOWER "--${setting}" flag)
       _gpuprobe_add(${out} ${flag} "${GPUPROBE_${setting}}")

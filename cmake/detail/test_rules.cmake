@@ -64,7 +64,7 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
       set(${out_off} TRUE PARENT_SCOPE)
     endif()
   endif()
-  foreach(setting IN ITEMS DRIVER FORCE SYSROOT TIMEOUT) # They describe the machine that builds.
+  foreach(setting IN ITEMS DRIVER FORCE REPLAY SYSROOT TIMEOUT) # Of the machine that builds.
     if(NOT "${GPUPROBE_${setting}}" STREQUAL "")
       string(APPEND request "--cmake-setting=GPUPROBE_${setting}\n")
     endif()

@@ -70,6 +70,8 @@ static const gp_option known_options[] = {
            "how long the driver may take (default 60)"),
     OPTION("--driver", TEXT, settings.driver, FOR_ALL, "FILE", "load this libcuda and no other"),
     OPTION("--sysroot", TEXT, settings.sysroot, FOR_ALL, "DIR", "read every system file under DIR"),
+    OPTION("--replay", TEXT, settings.replay, FOR_ALL, "FILE",
+           "judge this capture in place of the machine"),
     OPTION("--force", TEXT, settings.force, FOR_ALL, "usable|no-gpu", "overrule the verdict"),
     OPTION("--verbose", SWITCH, settings.verbose, FOR_ALL, "",
            "log the evidence and each decision to stderr"),

@@ -7,6 +7,8 @@
 #include "machine/merge.h"
 #include "os/paths.h"
 
+#include <string.h>
+
 static int64_t read_spelt_number(gp_json *json, int64_t (*parse)(const char *),
                                  const char *expected) {
     const char *text = gp_json_string(json);
@@ -174,8 +176,20 @@ static void check_saved_verdict(gp_context *context, const gp_report *report, gp
                 gp_status_name(verdict->status), has_usable ? "one" : "none");
 }
 
+/* A login shell or a scheduler may have printed first. Blanking that keeps the lines' numbers. */
+static gp_text without_banner(const gp_text *text) {
+    gp_text blanked = gp_text_new(text->context);
+    gp_text_bytes(&blanked, text->data, text->length);
+    const char *first = text->data + strspn(text->data, GP_SPACE);
+    const char *brace = gp_or(strstr(first, "\n{"), strstr(first, "\r{"));
+    for (size_t i = 0; *first != '{' && brace && text->data + i < brace; i++)
+        if (blanked.data[i] != '\n')
+            blanked.data[i] = ' ';
+    return blanked;
+}
+
 gp_report gp_saved_report_parse(const gp_text *bytes) {
-    gp_text text = gp_text_decoded(bytes);
+    gp_text decoded = gp_text_decoded(bytes), text = without_banner(&decoded);
     check_saved_outline(&text);
     gp_report report = gp_report_not_probed(
         "the report is from a release that did not know this back end: save it again");
@@ -200,20 +214,40 @@ gp_report gp_saved_report_parse(const gp_text *bytes) {
     return report;
 }
 
-static void read_saved_file(gp_context *context, void *data) {
-    gp_report *report = data;
-    const char *path = report->origin;
-    gp_text bytes = {0};
-    const char *problem = gp_file_read(context, path, GP_SAVED_REPORT_LIMIT, &bytes);
-    if (problem)
-        gp_fail(context, "%s", problem);
-    *report = gp_saved_report_parse(&bytes);
-    report->origin = path;
+typedef struct {
+    gp_text bytes;
+    gp_report report;
+} saved_file;
+
+static void parse_saved_file(gp_context *context, void *data) {
+    saved_file *file = data;
+    (void)context;
+    file->report = gp_saved_report_parse(&file->bytes);
+}
+
+/* What to do about a file that several programs wrote to, or "". */
+static const char *remedy_for(const char *text) {
+    const char *first = strstr(text, "\"schema\""), *last_brace = strrchr(text, '}');
+    if (first && strstr(first + 1, "\"schema\""))
+        return ". It holds several reports: save a file on each node, as with srun sh -c 'gpuprobe "
+               "--json >$(hostname).json', and list them all, separated by semicolons";
+    bool has_other_text =
+        first && last_brace &&
+        (text[strspn(text, GP_SPACE)] != '{' ||
+         (gp_contains(text, "\n}") && last_brace[1 + strspn(last_brace + 1, GP_SPACE)]));
+    return has_other_text ? ". Keep only what gpuprobe --json printed, or save it again on that "
+                            "machine with gpuprobe --json >FILE"
+                          : "";
 }
 
 gp_report gp_saved_report_read(gp_context *context, const char *path) {
-    gp_report report = {.origin = path};
-    if (!gp_attempt(context, read_saved_file, &report))
-        gp_fail(context, "cannot use the saved report %s: %s", path, context->error);
-    return report;
+    saved_file file = {.bytes = {0}};
+    const char *problem = gp_file_read(context, path, GP_SAVED_REPORT_LIMIT, &file.bytes);
+    if (problem)
+        gp_fail(context, "cannot use the saved report %s: %s", path, problem);
+    if (!gp_attempt(context, parse_saved_file, &file))
+        gp_fail(context, "cannot use the saved report %s: %s%s", path, context->error,
+                remedy_for(gp_text_decoded(&file.bytes).data));
+    file.report.origin = path;
+    return file.report;
 }

@@ -123,7 +123,8 @@ static void add_offer(const gp_evidence *evidence, located_gpu *gpu, const gp_gp
     device->sources = sources;
     device->uses[evidence->id] = offer->use;
     /* A library may translate its calls for another vendor's GPU, which stays that vendor's. */
-    device->vendor_id = known_or(device->vendor_id, evidence->backend->vendor_id);
+    device->vendor_id =
+        known_or(device->vendor_id, known_or(said->vendor_id, evidence->backend->vendor_id));
     device->device_id = known_or(device->device_id, said->device_id);
     device->name = gp_or(said->name, device->name);
     device->uuid = gp_or(said->uuid, device->uuid);

@@ -7,6 +7,9 @@
 #include "machine/verdict.h"
 #include "os/paths.h"
 #include "sources/pci.h"
+#include "sources/system_files.h"
+
+#include <string.h>
 
 void gp_probe_serve_parent(gp_strings command) {
     for (gp_backend_id id = 0; id < gp_backend_count() && command.count > 1; id++)
@@ -22,14 +25,13 @@ static void take_records(gp_evidence *evidence, const char *records) {
 
 static void read_visible_list(gp_evidence *evidence) {
     const char *const *name = evidence->detector->list_variables;
-    while (*name && !gp_variable(*name))
-        name++;
-    if (!*name)
-        return;
-    evidence->list_variable = *name;
-    evidence->list = gp_variable(*name);
-    evidence->list = gp_format(evidence->context, "%s", evidence->list); /* setenv may free it. */
-    gp_log(evidence->context, "environment: %s=\"%s\"", *name, evidence->list);
+    for (; *name && !evidence->list; name++) {
+        evidence->list = gp_system_variable(evidence->context, evidence->settings, *name);
+        evidence->list_variable = *name;
+    }
+    if (evidence->list)
+        gp_log(evidence->context, "environment: %s=\"%s\"", evidence->list_variable,
+               evidence->list);
 }
 
 /* --driver and a forced "usable" speak of the default back end. */
@@ -93,11 +95,37 @@ static bool find_driver(gp_evidence *evidence) {
     return true;
 }
 
+/* Without blank lines, and without the steps that another followed: those calls returned. */
+static const char *records_worth_keeping(gp_context *context, const char *records) {
+    gp_strings lines = gp_split(context, records, "\n");
+    gp_text kept = gp_text_new(context);
+    size_t last_step = 0;
+    for (size_t i = 0; i < lines.count; i++)
+        last_step = gp_starts_with(lines.items[i], "step ") ? i : last_step;
+    for (size_t i = 0; i < lines.count; i++)
+        if (i == last_step || !gp_starts_with(lines.items[i], "step "))
+            gp_text_join(&kept, "\n", gp_trimmed(context, lines.items[i], strlen(lines.items[i])));
+    return kept.data;
+}
+
+static const char *answer_of_driver(const gp_evidence *evidence) {
+    gp_context *context = evidence->context;
+    const gp_driver *driver = &evidence->detector->driver;
+    gp_capture *capture = evidence->settings->capture;
+    if (gp_is_replayed(capture))
+        return gp_format(context, "%s\n",
+                         gp_or(gp_captured(capture, GP_CAPTURED_ANSWER, driver->name), ""));
+    const char *records = gp_driver_ask(context, evidence->settings, driver,
+                                        &evidence->driver_files, gp_probe_serve_parent);
+    if (capture)
+        gp_capture_keep(context, capture, GP_CAPTURED_ANSWER, driver->name,
+                        records_worth_keeping(context, records));
+    return records;
+}
+
 static void ask_driver(gp_probe *probe, gp_evidence *evidence) {
     int64_t start = gp_clock_ms();
-    take_records(evidence,
-                 gp_driver_ask(evidence->context, evidence->settings, &evidence->detector->driver,
-                               &evidence->driver_files, gp_probe_serve_parent));
+    take_records(evidence, answer_of_driver(evidence));
     if (evidence->id != GP_DEFAULT_BACKEND)
         return;
     probe->time_left_ms -= gp_clock_ms() - start;
@@ -222,6 +250,8 @@ gp_report gp_probe_machine(gp_context *context, const gp_settings *settings, gp_
                            const gp_memo *memo_or_null) {
     const char *fingerprints[GP_MAX_BACKENDS] = {0}; /* Of those with a new answer to keep. */
     gp_probe probe = gp_probe_new(context, settings, asked);
+    if (settings->capture)
+        memo_or_null = NULL;
     for (size_t i = 0; i < probe.count; i++) {
         gp_evidence *evidence = &probe.items[i];
         if (!find_driver(evidence) || (memo_or_null && recall_answers(evidence, memo_or_null)))

@@ -224,6 +224,11 @@ bool gp_explain_closed_node(const gp_evidence *evidence, gp_verdict *verdict, co
                             ? "start the container in that group (docker run --group-add %s)"
                             : "join the group (usermod -aG %s USER) and log in again",
                         node->group);
+    if (evidence->survey->container || (node->permissions & 06) == 06)
+        fix = gp_format(context,
+                        "if this is a container in which the GPU worked earlier, restart it: "
+                        "systemctl daemon-reload on the host takes its nodes away. Otherwise, %s",
+                        fix);
     return gp_explain(verdict,
                       gp_format(context, "%s (group %s, mode %04o) is closed to this process; %s",
                                 node->path, node->group, node->permissions,

@@ -23,7 +23,7 @@ static gp_verdict apply_rules(const gp_evidence *evidence) {
                           .kernel_version = evidence->kernel_version,
                           .error_code = driver->error_code,
                           .error_name = driver->error_name};
-    if (!detector->driver.file_name) {
+    if (!detector->driver.file_name || (evidence->survey->windows && !detector->fix_on_windows)) {
         verdict.reason = gp_format(evidence->context, "GpuProbe cannot ask about %s on this system",
                                    evidence->backend->title);
         return verdict;

@@ -52,6 +52,7 @@ typedef void gp_driver_search(gp_context *context, const gp_settings *settings,
 
 /* What a back end says about its library. */
 typedef struct {
+    const char *name;      /* In a capture, on every system. */
     const char *file_name; /* NULL on a system where it is not asked. */
     const char *command;   /* Names the protocol and its version, as a command of the program. */
     /* The vendor's own places. Programs are linked to look in the first before the loader's cache;
@@ -69,9 +70,12 @@ GP_INTERNAL const char *gp_driver_file_state_text(gp_driver_file_state state);
 GP_INTERNAL void gp_driver_files_add(gp_context *context, gp_driver_files *files, const char *path,
                                      bool on_loader_path);
 
-/* driver_find_*.c */
+/* driver_find*.c. The second is the first without a capture. */
 GP_INTERNAL gp_driver_files gp_driver_find(gp_context *context, const gp_settings *settings,
                                            const gp_driver *driver);
+GP_INTERNAL gp_driver_files gp_driver_search_system(gp_context *context,
+                                                    const gp_settings *settings,
+                                                    const gp_driver *driver);
 
 /* driver_ask.c */
 /* Returns the records of one conversation with the first of the files that loads. `child` is what

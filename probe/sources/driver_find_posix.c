@@ -56,8 +56,8 @@ static void append_files(gp_context *context, gp_driver_files *files, gp_driver_
         GP_APPEND(context, files, more.items[i]);
 }
 
-gp_driver_files gp_driver_find(gp_context *context, const gp_settings *settings,
-                               const gp_driver *driver) {
+gp_driver_files gp_driver_search_system(gp_context *context, const gp_settings *settings,
+                                        const gp_driver *driver) {
     const char *name = driver->file_name;
     gp_driver_files files = {0}, listed = {0};
     if (settings->driver) {

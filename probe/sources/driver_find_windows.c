@@ -14,8 +14,8 @@ static const char *driver_folder(gp_context *context, const gp_settings *setting
     return gp_narrow_path(context, wide, GetSystemDirectoryW(wide, GP_PATH_SIZE));
 }
 
-gp_driver_files gp_driver_find(gp_context *context, const gp_settings *settings,
-                               const gp_driver *driver) {
+gp_driver_files gp_driver_search_system(gp_context *context, const gp_settings *settings,
+                                        const gp_driver *driver) {
     gp_driver_files files = {0};
     const char *path = settings->driver, *folder = driver_folder(context, settings);
     if (!path && folder)

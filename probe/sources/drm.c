@@ -5,16 +5,17 @@
 
 static int64_t address_of_card(gp_context *context, const gp_settings *settings,
                                const char *device) {
-    const char *real = gp_path_resolve(context, gp_system_path(context, settings, device));
-    int64_t address = real ? gp_pci_address_parse(gp_path_name(real)) : GP_UNKNOWN;
+    int64_t address = gp_pci_address_parse(gp_system_link(context, settings, device));
     if (address != GP_UNKNOWN)
         return address;
-    const char *uevent = gp_system_text(context, settings, gp_path_join(context, device, "uevent"));
+    const char *uevent = gp_system_lines(context, settings, gp_path_join(context, device, "uevent"),
+                                         "PCI_SLOT_NAME=");
     return gp_pci_address_parse(gp_labelled_value(context, uevent, "PCI_SLOT_NAME="));
 }
 
 void gp_read_drm(gp_context *context, const gp_settings *settings, gp_sightings *sightings) {
-    gp_strings names = gp_system_list(context, settings, "/sys/class/drm");
+    gp_settings unrecorded = gp_without_recording(settings);
+    gp_strings names = gp_system_list(context, &unrecorded, "/sys/class/drm", "card");
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i], *number = name;
         if (!gp_skip(&number, "card") || gp_parse_decimal(number) == GP_UNKNOWN)
@@ -22,9 +23,8 @@ void gp_read_drm(gp_context *context, const gp_settings *settings, gp_sightings 
         const char *device = gp_format(context, "/sys/class/drm/%s/device", name);
         gp_sighting seen = gp_sighting_new("drm", address_of_card(context, settings, device));
         seen.drm_card = gp_parse_decimal(number);
-        if (seen.address == GP_UNKNOWN ||
-            !gp_pci_function_read(context, gp_system_path(context, settings, device), &seen)) {
-            gp_log(context, "drm: skipped %s: not a readable PCI function", name);
+        if (seen.address == GP_UNKNOWN || !gp_pci_function_read(context, settings, device, &seen)) {
+            gp_log(context, "drm: skipped %s: not a readable, physical PCI function", name);
             continue;
         }
         gp_log(context, "drm: %s is %s", name, gp_pci_address_text(context, seen.address));

@@ -24,8 +24,8 @@ static const char *find_pci_name(gp_context *context, const char *ids,
     return NULL;
 }
 
-void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name_request *requests,
-                       size_t count) {
+static void look_up_pci_names(gp_context *context, const gp_settings *settings,
+                              gp_name_request *requests, size_t count) {
     static const char *const places[] = {"/usr/share/hwdata/pci.ids", "/usr/share/misc/pci.ids",
                                          "/usr/share/pci.ids"};
     gp_text ids = {0};
@@ -44,5 +44,17 @@ void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name
                     previous->device_id == requests[i].device_id;
         *requests[i].name =
             same ? *previous->name : find_pci_name(context, lines.data, &requests[i]);
+    }
+}
+
+void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name_request *requests,
+                       size_t count) {
+    if (!gp_is_replayed(settings->capture))
+        look_up_pci_names(context, settings, requests, count);
+    for (size_t i = 0; i < count && settings->capture; i++) {
+        const char *ids = gp_format(context, "%04x:%04x", (unsigned)requests[i].vendor_id,
+                                    (unsigned)requests[i].device_id);
+        gp_capture_keep(context, settings->capture, GP_CAPTURED_PRODUCT, ids, *requests[i].name);
+        *requests[i].name = gp_captured(settings->capture, GP_CAPTURED_PRODUCT, ids);
     }
 }

@@ -86,5 +86,11 @@ gp_settings gp_settings_read(gp_context *context, const gp_setting_flags *flags)
     settings.timeout_ms =
         read_timeout(context, choose_setting(flags->timeout, "--timeout", "GPUPROBE_TIMEOUT"));
     settings.force = read_force(context, choose_setting(flags->force, "--force", "GPUPROBE_FORCE"));
+    const char *replay = choose_setting(flags->replay, "--replay", "GPUPROBE_REPLAY").value;
+    settings.capture = replay ? gp_capture_read(context, replay) : NULL;
+    int64_t captured_timeout =
+        gp_parse_decimal(gp_captured(settings.capture, GP_CAPTURED_SYSTEM, "timeout-ms"));
+    if (captured_timeout > 0) /* A reason may quote it. */
+        settings.timeout_ms = captured_timeout;
     return settings;
 }

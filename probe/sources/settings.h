@@ -2,7 +2,7 @@
 #ifndef GP_SOURCES_SETTINGS_H
 #define GP_SOURCES_SETTINGS_H
 
-#include "base/text.h"
+#include "sources/capture.h"
 
 typedef enum { GP_FORCE_NOTHING, GP_FORCE_USABLE, GP_FORCE_NO_GPU } gp_force;
 
@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     const char *sysroot; /* "" for the real machine */
     const char *driver;
+    gp_capture *capture; /* One that is replayed or recorded, or NULL. */
     int64_t timeout_ms;
     gp_force force;
     bool free_memory;
@@ -26,7 +27,7 @@ typedef struct {
 
 /* Flags as typed. One that is NULL falls back on its GPUPROBE_* variable. */
 typedef struct {
-    const char *sysroot, *driver, *timeout, *force, *verbose;
+    const char *sysroot, *replay, *driver, *timeout, *force, *verbose;
 } gp_setting_flags;
 
 GP_INTERNAL gp_settings gp_settings_read(gp_context *context, const gp_setting_flags *flags);

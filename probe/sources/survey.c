@@ -7,9 +7,13 @@ static void read_surroundings(gp_survey *survey) {
     static const char *const marks[] = {"/.dockerenv", "/run/.containerenv", "/.singularity.d",
                                         "/run/systemd/container", "/run/secrets/kubernetes.io"};
     gp_context *context = survey->context;
+    gp_capture *capture = survey->settings->capture;
 #ifdef _WIN32
+    gp_capture_keep(context, capture, GP_CAPTURED_SYSTEM, "windows", "");
     survey->windows = true;
 #endif
+    if (gp_is_replayed(capture))
+        survey->windows = gp_captured(capture, GP_CAPTURED_SYSTEM, "windows") != NULL;
     survey->wsl = gp_system_has(context, survey->settings, "/dev/dxg");
     for (size_t i = 0; i < GP_COUNT(marks) && !survey->container; i++) {
         survey->container = gp_system_has(context, survey->settings, marks[i]);

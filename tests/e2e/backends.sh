@@ -133,3 +133,10 @@ gpuprobe_add_test(NAME t COMMAND true BACKEND hip COMPONENT cuda)' | project
     configure_fails
     said 'the component cuda is for cuda'
 }
+
+test_a_translator_gets_only_ptx() {
+    machine 'function 0000:03:00.0 1002 73bf 030000 amdgpu' 'libcuda A10G@0000:03:00.0 name=Radeon[ZLUDA]'
+    toolkit 12.4
+    succeeds gpuprobe archs --nvcc "$NVCC"
+    printed 86-virtual
+}

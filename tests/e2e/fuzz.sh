@@ -32,6 +32,7 @@ test_parsers() {
     fuzz saved_report 20000 "$SOURCE/tests/data"
     fuzz system_files 1500
     fuzz amd_machine 2000
+    fuzz capture 3000 "$SOURCE/tests/captures"
     fuzz journal 10000
     fuzz library_file 10000
     fuzz smi_rows 10000

@@ -131,3 +131,22 @@ test_not_a_report() {
     exits 2 generate_for pipe.json nothing && said pipe.json 'not a regular file'
     exits 2 generate_for missing.json nothing && said missing.json 'No such file'
 }
+
+test_output_of_a_scheduler() {
+    machine 'host T4'
+    gpuprobe --json >clean.json
+    machine
+    set -- gpuprobe generate --name demo --output-dir files --build-for node.json
+    { printf 'srun: job 7 queued {and waiting}\n\n' && cat clean.json; } >node.json
+    succeeds "$@"
+    holds files/demo_gpu.h 'MAX_CC 75'
+    cat clean.json clean.json >node.json
+    exits 2 "$@"
+    said 'several reports' 'a file on each node'
+    sed 's/^/0: /' clean.json >node.json
+    exits 2 "$@"
+    said 'Keep only what gpuprobe --json printed'
+    { cat clean.json && echo 'Connection closed.'; } >node.json
+    exits 2 "$@"
+    said 'Keep only what gpuprobe --json printed'
+}

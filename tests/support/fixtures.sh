@@ -14,6 +14,29 @@ install_for_tests() {
     }
 }
 
+without_identifiers() {
+    sed -E "s|$GPUPROBE_SYSROOT||g; s/(GPU|MIG)-[0-9a-f-]+/\1-/g"
+}
+
+# Holds the report that was just printed against the expect, mention and omit lines of a file.
+meets_expectations() {
+    read_json
+    grep -q '^expect status ' "$1" || fail 'the description expects no status'
+    grep -E '^(backends\.[a-z]*\.)?(reason|fix)=' "$WORK/flat" | sed "s|$GPUPROBE_SYSROOT||g" >"$WORK/said"
+    while read -r keyword rest; do
+        case $keyword in
+        expect) json_is "${rest%% *}" "$(printf '%s' "${rest#* }" | sed "s|^ROOT|$GPUPROBE_SYSROOT|")" ;;
+        mention) said "$rest" ;;
+        omit) did_not_say "$rest" ;;
+        esac
+    done <"$1"
+}
+
+check_capture() {
+    succeeds gpuprobe --json --replay "$1"
+    meets_expectations "$1"
+}
+
 # Builds the machine in a description, and holds the report against its expectations.
 check_machine() {
     launcher='env'
@@ -27,16 +50,8 @@ check_machine() {
     cp "$PREFIX/bin/gpuprobe" "$WORK/bin" # Another user may not reach the build.
     succeeds "$launcher" "$WORK/bin/gpuprobe" --json
     same "$(cat "$WORK/err")" '' 'standard error'
-    read_json
-    grep -q '^expect status ' "$1" || fail 'the description expects no status'
-    grep -E '^(backends\.[a-z]*\.)?(reason|fix)=' "$WORK/flat" | sed "s|$GPUPROBE_SYSROOT||g" >"$WORK/said"
-    while read -r keyword rest; do
-        case $keyword in
-        expect) json_is "${rest%% *}" "$(printf '%s' "${rest#* }" | sed "s|^ROOT|$GPUPROBE_SYSROOT|")" ;;
-        mention) said "$rest" ;;
-        omit) did_not_say "$rest" ;;
-        esac
-    done <"$1"
+    meets_expectations "$1"
+    without_identifiers <"$WORK/out" >"$WORK/there"
     for process in $(driver_callers cuInit) $(driver_callers daemon); do
         has_ended "$process" || fail "the driver's process $process was left behind"
     done
@@ -48,4 +63,9 @@ check_machine() {
         if grep -qx "backends.$backend.status=usable" "$WORK/flat"; then agreed=0; else agreed=1; fi
         exits "$agreed" "$launcher" "$WORK/bin/gpuprobe" check --backend $backend
     done
+    # Its capture gives the same report on another machine.
+    succeeds "$launcher" "$WORK/bin/gpuprobe" capture
+    mv "$WORK/out" "$WORK/machine.capture"
+    env -i "$WORK/bin/gpuprobe" --json --replay "$WORK/machine.capture" | without_identifiers |
+        diff "$WORK/there" - || fail 'the capture gives another report'
 }

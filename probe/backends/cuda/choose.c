@@ -63,6 +63,16 @@ static bool choose_for_gpu(const gp_component *component, const gp_offer *toolki
            (ptx_allowed && choose_code(component, toolkit, capability, ANY_PTX, chosen));
 }
 
+/* A translator offers another vendor's GPU, which runs none of NVIDIA's machine code. */
+static bool choose_for_device(const gp_choice *choice, const gp_device *device, bool ptx_allowed,
+                              gp_arch *chosen) {
+    if (device->vendor_id == GP_UNKNOWN || device->vendor_id == GP_NVIDIA_ID)
+        return choose_for_gpu(choice->component, choice->toolkit, device->capability, ptx_allowed,
+                              chosen);
+    return ptx_allowed &&
+           choose_code(choice->component, choice->toolkit, device->capability, ANY_PTX, chosen);
+}
+
 static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
                                     const gp_device *device) {
     gp_context *context = choice->context;
@@ -70,7 +80,7 @@ static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
     gp_arch unused;
     if (device->capability == GP_UNKNOWN)
         return gp_format(context, "the compute capability of %s is unknown", gpu);
-    if (choose_for_gpu(choice->component, choice->toolkit, device->capability, true, &unused))
+    if (choose_for_device(choice, device, true, &unused))
         return gp_format(context, "%s has only PTX for %s, which a driver for CUDA %s cannot load",
                          toolkit, gpu, gp_version_text(context, driver));
     const char *releases =
@@ -88,8 +98,8 @@ gp_service gp_cuda_serve(const gp_choice *choice, const gp_report *machine,
     int64_t toolkit = choice->toolkit->version;
     gp_service service = {0};
     gp_arch code;
-    bool served = choose_for_gpu(choice->component, choice->toolkit, device->capability,
-                                 driver == GP_UNKNOWN || driver >= toolkit, &code);
+    bool served =
+        choose_for_device(choice, device, driver == GP_UNKNOWN || driver >= toolkit, &code);
     if (served)
         gp_archs_add(context, &service.code, code);
     const char *releases = gp_cuda_releases_having(context, device->capability, toolkit);

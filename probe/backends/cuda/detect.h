@@ -16,8 +16,11 @@
     "start the container with the GPU (docker run --gpus all, podman run --device "                \
     "nvidia.com/gpu=all, apptainer --nv)"
 
+#define GP_CUDA_IMAGE_FIX                                                                          \
+    "an image build gets no driver, so name what to build for with GPUPROBE_BUILD_FOR"
+
 typedef struct {
-    bool module_loaded, uvm_loaded, nvswitch, tegra, wsl;
+    bool module_loaded, open_module, closed_module, uvm_loaded, nvswitch, tegra, wsl;
     const char *wsl_driver; /* The file or folder that shows NVIDIA's Windows driver. */
 } gp_cuda_evidence;
 
@@ -62,7 +65,7 @@ GP_INTERNAL bool gp_cuda_fails_launch(const gp_evidence *evidence,
 /* rules_system.c: what the system around it shows. */
 GP_INTERNAL gp_rule gp_cuda_rule_no_hardware, gp_cuda_rule_no_kernel_driver,
     gp_cuda_rule_plainly_hidden, gp_cuda_rule_closed_node, gp_cuda_rule_absent_node,
-    gp_cuda_rule_no_uvm, gp_cuda_rule_probably_hidden;
+    gp_cuda_rule_no_uvm, gp_cuda_rule_unfit_module, gp_cuda_rule_probably_hidden;
 /* What points to a GPU where none can be seen, or NULL. */
 GP_INTERNAL const char *gp_cuda_hint_of_gpu(const gp_evidence *evidence);
 

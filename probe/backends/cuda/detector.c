@@ -28,6 +28,7 @@ static const gp_rule_row cuda_rules[] = {
     {GP_DRIVER_MISMATCH, "library and module differ", gp_cuda_rule_mismatch, NULL},
     {GP_HIDDEN, "the visible list starts with no GPU", gp_cuda_rule_plainly_hidden, NULL},
     {GP_DRIVER_ERROR, "a Linux library on WSL", gp_cuda_rule_shadowed_on_wsl, NULL},
+    {GP_DRIVER_ERROR, "the kernel module does not fit", gp_cuda_rule_unfit_module, NULL},
     {GP_NO_ACCESS, "a device node is closed", gp_cuda_rule_closed_node, NULL},
     {GP_NO_ACCESS, "a device node is absent", gp_cuda_rule_absent_node, NULL},
     {GP_HIDDEN, "the visible list matches no GPU", gp_cuda_rule_probably_hidden, NULL},
@@ -58,8 +59,11 @@ static void search_nvidia_folders(gp_context *context, const gp_settings *settin
                             *settings->sysroot && folders[i].loader_looks_here);
     gp_strings stores = gp_wsl_driver_stores(context, settings);
     for (size_t i = 0; i < stores.count; i++)
-        gp_driver_files_add(context, files,
-                            gp_path_join(context, stores.items[i], "libcuda.so.1.1"), false);
+        gp_driver_files_add(
+            context, files,
+            gp_system_path(context, settings,
+                           gp_path_join(context, stores.items[i], "libcuda.so.1.1")),
+            false);
 }
 
 const gp_cuda_evidence *gp_cuda_own(const gp_evidence *evidence) {
@@ -68,8 +72,8 @@ const gp_cuda_evidence *gp_cuda_own(const gp_evidence *evidence) {
 }
 
 static void gather_for_cuda(gp_evidence *evidence) {
-    static gp_cuda_source *const sources[] = {gp_cuda_read_procfs, gp_cuda_read_nodes,
-                                              gp_cuda_read_wsl, gp_cuda_read_tegra};
+    static gp_cuda_source *const sources[] = {gp_cuda_read_procfs, gp_cuda_read_wsl,
+                                              gp_cuda_read_tegra, gp_cuda_read_nodes};
     gp_cuda_evidence *own = gp_allocate(evidence->context, 1, sizeof *own);
     for (size_t i = 0; i < GP_COUNT(sources); i++)
         sources[i](evidence, own);
@@ -117,8 +121,8 @@ const gp_detector *gp_cuda_detector(void) {
     static const char *const lists[] = {"CUDA_VISIBLE_DEVICES", NULL};
     static const char *const prefixes[] = {"CUDA_", "NVIDIA_", NULL};
     static const gp_detector detector = {
-        .driver = {GP_CUDA_LIBRARY, "ask-driver-1", NULL, search_nvidia_folders, gp_cuda_query,
-                   gp_cuda_name_of_error, false},
+        .driver = {"cuda", GP_CUDA_LIBRARY, "ask-driver-1", NULL, search_nvidia_folders,
+                   gp_cuda_query, gp_cuda_name_of_error, false},
         .rules = cuda_rules,
         .index_key = "cuda_index",
         .has_capabilities = true,

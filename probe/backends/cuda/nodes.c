@@ -6,23 +6,20 @@
 
 static void add_nvidia_nodes_in(gp_evidence *evidence, const char *folder) {
     gp_context *context = evidence->context;
-    gp_strings names = gp_system_list(context, evidence->settings, folder);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        if (gp_starts_with(name, "nvidia") || gp_equal(name, "nvhost-gpu") ||
-            gp_equal(name, "nvmap"))
-            gp_nodes_add(context, evidence->settings, &evidence->nodes,
-                         gp_path_join(context, folder, name));
-    }
+    gp_strings names = gp_system_list(context, evidence->settings, folder, "nvidia");
+    for (size_t i = 0; i < names.count; i++)
+        gp_nodes_add(context, evidence->settings, &evidence->nodes,
+                     gp_path_join(context, folder, names.items[i]));
 }
 
 void gp_cuda_read_nodes(gp_evidence *evidence, gp_cuda_evidence *own) {
-    (void)own;
+    static const char *const of_tegra[] = {"/dev/nvhost-gpu", "/dev/nvmap",
+                                           "/dev/nvgpu/igpu0/ctrl"};
     add_nvidia_nodes_in(evidence, "/dev");
-    if (!evidence->nodes.count)
-        return;
-    add_nvidia_nodes_in(evidence, "/dev/nvidia-caps"); /* These come and go with MIG instances. */
-    gp_nodes_add(evidence->context, evidence->settings, &evidence->nodes, "/dev/nvgpu/igpu0/ctrl");
+    if (evidence->nodes.count) /* These come and go with MIG instances. */
+        add_nvidia_nodes_in(evidence, "/dev/nvidia-caps");
+    for (size_t i = 0; i < GP_COUNT(of_tegra) && own->tegra; i++)
+        gp_nodes_add(evidence->context, evidence->settings, &evidence->nodes, of_tegra[i]);
 }
 
 const gp_node *gp_cuda_best_gpu_node(const gp_evidence *evidence) {

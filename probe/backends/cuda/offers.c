@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { ZLUDA_VENDOR_ID = 0x1002 };
+
 bool gp_cuda_is_uuid(const char *text) {
     return gp_skip(&text, "GPU-") && strlen(text) == 36 &&
            strspn(text, GP_DIGITS "abcdefABCDEF-") == 36;
@@ -56,6 +58,8 @@ static gp_gpu_offer read_cuda_offer(const gp_evidence *evidence,
                                        attribute_of(described, GP_CUDA_PCI_DEVICE_ID), 0);
     offer.use.usable =
         mode != GP_CUDA_COMPUTEMODE_PROHIBITED && !gp_cuda_fails_launch(evidence, described);
+    if (gp_contains(device->name, "[ZLUDA]")) /* It runs CUDA programs on AMD's GPUs. */
+        device->vendor_id = ZLUDA_VENDOR_ID;
     device->compute_mode = name_of_compute_mode(mode);
     device->uuid = gp_cuda_is_uuid(device->uuid) ? device->uuid : NULL;
     if (integrated != GP_UNKNOWN)

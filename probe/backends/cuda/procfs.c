@@ -23,23 +23,27 @@ static const char *first_version_in(gp_context *context, const char *line) {
 void gp_cuda_read_procfs(gp_evidence *evidence, gp_cuda_evidence *own) {
     gp_context *context = evidence->context;
     const gp_settings *settings = evidence->settings;
-    const char *banner = gp_system_text(context, settings, "/proc/driver/nvidia/version");
+    const char *banner =
+        gp_system_lines(context, settings, "/proc/driver/nvidia/version", "NVRM version:");
     const char *number = gp_system_text(context, settings, "/sys/module/nvidia/version");
     evidence->kernel_version =
         gp_or(first_version_in(context, gp_labelled_value(context, banner, "NVRM version:")),
               first_version_in(context, number));
     own->module_loaded = banner || number;
+    own->open_module = gp_contains(banner, "Open Kernel Module");
+    own->closed_module = !own->open_module && gp_contains(banner, "Kernel Module");
     own->uvm_loaded =
         gp_system_has(context, settings, "/sys/module/nvidia_uvm") ||
         gp_system_has(context, settings, "/proc/driver/nvidia-uvm") ||
         (own->module_loaded &&
-         gp_labelled_value(context, gp_system_text(context, settings, "/proc/modules"),
+         gp_labelled_value(context,
+                           gp_system_lines(context, settings, "/proc/modules", "nvidia_uvm "),
                            "nvidia_uvm "));
     gp_log(context, "kernel: nvidia is %sloaded, version %s; nvidia_uvm is %sloaded",
            own->module_loaded ? "" : "not ", gp_or(evidence->kernel_version, "unknown"),
            own->uvm_loaded ? "" : "not ");
 
-    gp_strings names = gp_system_list(context, settings, PROCFS_GPUS);
+    gp_strings names = gp_system_list(context, settings, PROCFS_GPUS, "");
     for (size_t i = 0; i < names.count; i++) {
         gp_sighting seen = gp_sighting_new("procfs", gp_pci_address_parse(names.items[i]));
         if (seen.address == GP_UNKNOWN)
@@ -59,7 +63,7 @@ void gp_cuda_read_procfs_names(gp_evidence *evidence) {
             continue;
         const char *path = gp_format(context, PROCFS_GPUS "/%s/information",
                                      gp_pci_address_text(context, seen->address));
-        const char *text = gp_system_text(context, evidence->settings, path);
+        const char *text = gp_system_lines(context, evidence->settings, path, "Model:|GPU UUID:");
         const char *name = gp_labelled_value(context, text, "Model:");
         const char *uuid = gp_labelled_value(context, text, "GPU UUID:");
         if (name && *name && strlen(name) < GP_NAME_SIZE && !gp_equal(name, "Unknown"))

@@ -63,17 +63,20 @@ bool gp_cuda_rule_prohibited(const gp_evidence *evidence, gp_verdict *verdict) {
 bool gp_cuda_rule_no_library(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!gp_rule_no_library(evidence, verdict))
         return false;
+    const gp_cuda_evidence *own = gp_cuda_own(evidence);
     const char *fix = "install the NVIDIA driver with its CUDA library; a toolkit does not hold it";
-    if (evidence->survey->container ||
-        (gp_cuda_own(evidence)->wsl &&
-         !gp_contains(gp_cuda_own(evidence)->wsl_driver, GP_WSL_FOLDER)))
-        fix =
-            GP_CUDA_CONTAINER_FIX "; an image build gets no driver, so name what to build for with "
-                                  "GPUPROBE_BUILD_FOR";
-    else if (gp_cuda_own(evidence)->wsl)
+    if (own->wsl)
         fix = "update the NVIDIA driver in Windows, then run wsl --shutdown";
-    else if (gp_cuda_own(evidence)->tegra)
+    else if (own->tegra)
         fix = "install JetPack's nvidia-l4t-cuda package";
+    if (evidence->survey->container || (own->wsl && !gp_contains(own->wsl_driver, GP_WSL_FOLDER)))
+        fix = GP_CUDA_CONTAINER_FIX "; " GP_CUDA_IMAGE_FIX;
+    /* docker build leaves no mark. It shows the host's kernel driver, but none of its nodes. */
+    else if (!own->wsl && !evidence->survey->windows && !evidence->nodes.count)
+        fix = gp_format(evidence->context,
+                        GP_CUDA_IMAGE_FIX "; to run on the GPU, " GP_CUDA_CONTAINER_FIX
+                                          "; outside a container, %s",
+                        fix);
     return gp_explain(verdict, verdict->reason, fix);
 }
 
@@ -116,6 +119,8 @@ bool gp_cuda_rule_mismatch(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!compat && code != GP_CUDA_ERROR_SYSTEM_DRIVER_MISMATCH)
         return false;
     const char *hidden = library_behind(evidence, "");
+    /* A GeForce gives 804 for any library that is newer than its kernel module. */
+    compat = compat && is_makeshift_library(evidence->driver.real_path);
     const char *fix = compat
                           ? "this GPU does not support a forward-compatibility (compat) library: "
                             "use the host's own libcuda, or upgrade the host's driver"

@@ -38,6 +38,34 @@ bool gp_cuda_rule_no_hardware(const gp_evidence *evidence, gp_verdict *verdict) 
     return true;
 }
 
+enum {
+    MAXWELL = 50,
+    TURING = 75,
+    BLACKWELL = 100,
+    LAST_BRANCH_BEFORE_TURING = 580,
+    LAST_BRANCH_BEFORE_MAXWELL = 470
+};
+
+/* The only kind of driver that the GPU works with, or NULL if any recent one will do. */
+static const char *driver_needed_by(int64_t capability) {
+    if (capability >= BLACKWELL)
+        return "the open kernel module";
+    if (capability >= TURING || capability == GP_UNKNOWN)
+        return NULL;
+    return capability >= MAXWELL ? "the closed (proprietary) kernel module, of branch 580 or older"
+                                 : "the closed (proprietary) kernel module, of branch 470 or older";
+}
+
+static bool module_can_drive(const gp_evidence *evidence, int64_t capability) {
+    const char *version = gp_or(evidence->kernel_version, "");
+    int64_t last_branch =
+        capability >= MAXWELL ? LAST_BRANCH_BEFORE_TURING : LAST_BRANCH_BEFORE_MAXWELL;
+    if (capability >= BLACKWELL)
+        return !gp_cuda_own(evidence)->closed_module;
+    return !driver_needed_by(capability) ||
+           (!gp_cuda_own(evidence)->open_module && gp_read_digits(&version, 10, 9) <= last_branch);
+}
+
 bool gp_cuda_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
     const gp_device *unbound = NULL;
     if (!uses_nvidia_nodes(evidence) || kernel_module_answered(evidence))
@@ -52,7 +80,9 @@ bool gp_cuda_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verd
         if (!unbound || !unbound->kernel_driver)
             unbound = device;
     }
-    if (!unbound)
+    /* gVisor lists GPUs with no driver link and has no procfs, but it passes their nodes in. */
+    if (!unbound || (!unbound->kernel_driver && !gp_cuda_own(evidence)->module_loaded &&
+                     gp_cuda_best_gpu_node(evidence)))
         return false;
     gp_context *context = evidence->context;
     const char *other = unbound->kernel_driver;
@@ -60,6 +90,9 @@ bool gp_cuda_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verd
                       "whether Secure Boot or the GPU's age stopped it";
     if (other)
         fix = gp_format(context, "install the NVIDIA driver, blacklist %s and reboot", other);
+    if (driver_needed_by(unbound->capability))
+        fix =
+            gp_format(context, "%s; this GPU needs %s", fix, driver_needed_by(unbound->capability));
     if (evidence->survey->container)
         fix = gp_format(context, "on the host, %s; then %s", fix, GP_CUDA_CONTAINER_FIX);
     return gp_explain(verdict,
@@ -108,6 +141,30 @@ bool gp_cuda_rule_probably_hidden(const gp_evidence *evidence, gp_verdict *verdi
     return (malformed || gp_read_digits(&list, 10, 9) != 0) && explain_hidden(evidence, verdict);
 }
 
+bool gp_cuda_rule_unfit_module(const gp_evidence *evidence, gp_verdict *verdict) {
+    const gp_cuda_evidence *own = gp_cuda_own(evidence);
+    const char *needed = NULL;
+    if (!uses_nvidia_nodes(evidence) || !driver_saw_no_device(evidence))
+        return false;
+    for (size_t i = 0; i < evidence->devices.count; i++) {
+        const gp_device *device = &evidence->devices.items[i];
+        if (!gp_device_is_for(device, evidence->id) || gp_is_for_a_guest(device))
+            continue;
+        if (module_can_drive(evidence, device->capability))
+            return false;
+        needed = driver_needed_by(device->capability);
+    }
+    const char *flavour = own->open_module ? "open " : own->closed_module ? "closed " : "";
+    return needed &&
+           gp_explain(verdict,
+                      gp_format(evidence->context,
+                                "found %s, which the %skernel module %s cannot drive; %s",
+                                gp_hardware_text(evidence), flavour,
+                                gp_or(evidence->kernel_version, "that is loaded"),
+                                gp_failure_text(evidence)),
+                      gp_format(evidence->context, "install a driver with %s, and reboot", needed));
+}
+
 bool gp_cuda_rule_closed_node(const gp_evidence *evidence, gp_verdict *verdict) {
     const gp_node *needed[] = {gp_nodes_find(&evidence->nodes, "/dev/nvidiactl"),
                                gp_cuda_best_gpu_node(evidence),
@@ -139,7 +196,7 @@ bool gp_cuda_rule_absent_node(const gp_evidence *evidence, gp_verdict *verdict) 
                       gp_format(evidence->context, "found %s, but %s does not exist; %s",
                                 gp_hardware_text(evidence), absent, gp_failure_text(evidence)),
                       evidence->survey->container
-                          ? GP_CUDA_CONTAINER_FIX
+                          ? GP_CUDA_CONTAINER_FIX "; restart one in which the GPU worked earlier"
                           : "create the nodes with nvidia-modprobe -u -c 0; in a "
                             "container or a sandbox, pass /dev/nvidia* in");
 }

@@ -20,7 +20,7 @@ const char *gp_smi_program(const gp_evidence *evidence) {
     return gp_find_program(context, folders, "nvidia-smi");
 }
 
-const char *gp_smi_ask(const gp_evidence *evidence, int64_t timeout_ms) {
+static const char *run_smi(const gp_evidence *evidence, int64_t timeout_ms) {
     gp_context *context = evidence->context;
     const char *program = gp_smi_program(evidence);
     if (!program || timeout_ms <= 0)
@@ -33,6 +33,16 @@ const char *gp_smi_ask(const gp_evidence *evidence, int64_t timeout_ms) {
     bool succeeded = result.end == GP_PROCESS_EXITED && result.code == 0;
     gp_log(context, "nvidia-smi: %s %s", program, succeeded ? "succeeded" : "failed");
     return succeeded ? result.output.data : "";
+}
+
+const char *gp_smi_ask(const gp_evidence *evidence, int64_t timeout_ms) {
+    gp_capture *capture = evidence->settings->capture;
+    if (gp_is_replayed(capture))
+        return gp_or(gp_captured(capture, GP_CAPTURED_ANSWER, "nvidia-smi"), "");
+    const char *rows = run_smi(evidence, timeout_ms);
+    gp_capture_keep(evidence->context, capture, GP_CAPTURED_ANSWER, "nvidia-smi",
+                    *rows ? rows : NULL);
+    return rows;
 }
 
 static const char *next_smi_field(gp_context *context, const char **cursor) {

@@ -3,16 +3,15 @@
 
 #include "sources/system_files.h"
 
+#define WSL_STORES "/usr/lib/wsl/drivers"
+
 gp_strings gp_wsl_driver_stores(gp_context *context, const gp_settings *settings) {
-    const char *folder = gp_system_path(context, settings, "/usr/lib/wsl/drivers");
-    gp_strings names = gp_folder_list_sorted(context, folder), stores = {0};
+    gp_strings names = gp_system_list(context, settings, WSL_STORES, "nv"), stores = {0};
     for (size_t i = 0; i < names.count; i++) {
-        if (!gp_starts_with(names.items[i], "nv") || !gp_contains(names.items[i], ".inf_"))
-            continue;
-        /* Windows' own nvdimm.inf and nvraid.inf are storage drivers. */
-        const char *store = gp_path_join(context, folder, names.items[i]);
-        if (!gp_starts_with(names.items[i], "nvdimm") &&
-            !gp_starts_with(names.items[i], "nvraid") && !gp_starts_with(names.items[i], "nvme"))
+        /* Those of NVIDIA's audio driver and of Windows' storage drivers have neither file. */
+        const char *store = gp_path_join(context, WSL_STORES, names.items[i]);
+        if (gp_system_has(context, settings, gp_path_join(context, store, "libcuda.so.1.1")) ||
+            gp_system_has(context, settings, gp_path_join(context, store, "nvidia-smi")))
             gp_strings_add(context, &stores, store);
     }
     return stores;
@@ -20,10 +19,9 @@ gp_strings gp_wsl_driver_stores(gp_context *context, const gp_settings *settings
 
 void gp_cuda_read_wsl(gp_evidence *evidence, gp_cuda_evidence *own) {
     gp_context *context = evidence->context;
-    const gp_settings *settings = evidence->settings;
-    const char *library = gp_system_path(context, settings, GP_WSL_FOLDER "/libcuda.so.1");
-    gp_strings stores = gp_wsl_driver_stores(context, settings);
-    if (gp_exists(library))
+    const char *library = GP_WSL_FOLDER "/libcuda.so.1";
+    gp_strings stores = gp_wsl_driver_stores(context, evidence->settings);
+    if (gp_system_has(context, evidence->settings, library))
         own->wsl_driver = library;
     else if (stores.count)
         own->wsl_driver = stores.items[0];

@@ -50,11 +50,10 @@ static void search_chosen_rocm(gp_context *context, const gp_settings *settings,
 
 static void search_other_rocms(gp_context *context, const gp_settings *settings,
                                gp_driver_files *files) {
-    gp_strings names = gp_system_list(context, settings, "/opt");
+    gp_strings names = gp_system_list(context, settings, "/opt", "rocm-");
     gp_strings_sort_newest_first(&names);
     for (size_t i = 0; i < names.count; i++)
-        if (gp_starts_with(names.items[i], "rocm-"))
-            add_runtime_in(context, settings, files, gp_path_join(context, "/opt", names.items[i]));
+        add_runtime_in(context, settings, files, gp_path_join(context, "/opt", names.items[i]));
 }
 
 static void recognise_amd(gp_sighting *sighting) {
@@ -83,7 +82,7 @@ const gp_detector *gp_hip_detector(void) {
     static const char *const lists[] = {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", NULL};
     static const char *const prefixes[] = {"HSA_", "ROCR_", "HIP_VISIBLE_", "CUDA_VISIBLE_", NULL};
     static const gp_detector detector = {
-        .driver = {GP_UNLESS_WINDOWS(GP_HSA_LIBRARY), "ask-hsa-1", search_chosen_rocm,
+        .driver = {"hsa", GP_UNLESS_WINDOWS(GP_HSA_LIBRARY), "ask-hsa-1", search_chosen_rocm,
                    search_other_rocms, gp_hip_query, gp_hip_name_of_error, true},
         .rules = hip_rules,
         .index_key = "hip_index",

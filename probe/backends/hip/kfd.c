@@ -5,6 +5,7 @@
 #include "sources/system_files.h"
 
 #define KFD_NODES "/sys/devices/virtual/kfd/kfd/topology/nodes"
+#define KFD_KEYS "simd_count |gfx_target_version |device_id |location_id |domain |drm_render_minor "
 
 /* A partition's number is in the function's bits, so no PCI function has its address. */
 int64_t gp_amd_card_address(const gp_evidence *evidence, int64_t address) {
@@ -18,11 +19,14 @@ static int64_t kfd_property(gp_context *context, const char *properties, const c
 }
 
 /* Returns the architecture that the variable names, or NULL. */
-static const char *read_override(gp_context *context, gp_hip_evidence *own, const char *variable) {
-    const char *value = gp_variable(variable), *architecture = gp_gfx_of_override(context, value);
+static const char *read_override(const gp_evidence *evidence, gp_hip_evidence *own,
+                                 const char *variable) {
+    gp_context *context = evidence->context;
+    const char *value = gp_system_variable(context, evidence->settings, variable);
+    const char *architecture = gp_gfx_of_override(context, value);
     if (value && (!own->override || !architecture)) {
         own->override_variable = variable;
-        own->override = gp_format(context, "%s", value);
+        own->override = value;
     }
     return architecture;
 }
@@ -52,8 +56,8 @@ static void read_kfd_gpu(gp_evidence *evidence, gp_hip_evidence *own, int64_t nu
     seen.device_id = id > 0 && id <= 0xffff ? id : GP_UNKNOWN;
     seen.kernel_driver = "amdgpu";
     seen.architecture =
-        gp_or(read_override(context, own, gp_format(context, GP_HSA_OVERRIDE "_%" PRId64, number)),
-              gp_or(read_override(context, own, GP_HSA_OVERRIDE), gpu.chip));
+        gp_or(read_override(evidence, own, gp_format(context, GP_HSA_OVERRIDE "_%" PRId64, number)),
+              gp_or(read_override(evidence, own, GP_HSA_OVERRIDE), gpu.chip));
     GP_APPEND(context, &evidence->sightings, seen);
 }
 
@@ -71,20 +75,20 @@ void gp_hip_gather(gp_evidence *evidence) {
     const gp_settings *settings = evidence->settings;
     gp_hip_evidence *own = gp_allocate(context, 1, sizeof *own);
     evidence->own = own;
-    if (gp_variable(GP_HSA_FILTER))
-        own->filter = gp_format(context, "%s", gp_variable(GP_HSA_FILTER));
+    own->filter = gp_system_variable(context, settings, GP_HSA_FILTER);
     gp_nodes_add(context, settings, &evidence->nodes, "/dev/kfd");
 
-    gp_strings names = gp_system_list(context, settings, KFD_NODES);
+    gp_strings names = gp_system_list(context, settings, KFD_NODES, "");
     for (size_t i = 0; i < names.count && own->count < GP_MAX_DEVICES; i++) {
         int64_t number = gp_parse_decimal(names.items[i]);
         if (number == GP_UNKNOWN)
             continue;
-        const char *properties = gp_system_text(
-            context, settings, gp_format(context, KFD_NODES "/%s/properties", names.items[i]));
+        const char *properties = gp_system_lines(
+            context, settings, gp_format(context, KFD_NODES "/%s/properties", names.items[i]),
+            KFD_KEYS);
         own->denied += !properties;
         if (kfd_property(context, properties, "simd_count ") > 0) /* The others are processors. */
             read_kfd_gpu(evidence, own, number, properties);
     }
-    override_gpus_outside_kfd(evidence, read_override(context, own, GP_HSA_OVERRIDE));
+    override_gpus_outside_kfd(evidence, read_override(evidence, own, GP_HSA_OVERRIDE));
 }

@@ -13,11 +13,10 @@ typedef struct {
 
 static void add_render_nodes_in(gp_evidence *evidence, const char *folder) {
     gp_context *context = evidence->context;
-    gp_strings names = gp_system_list(context, evidence->settings, folder);
+    gp_strings names = gp_system_list(context, evidence->settings, folder, "renderD");
     for (size_t i = 0; i < names.count; i++)
-        if (gp_starts_with(names.items[i], "renderD"))
-            gp_nodes_add(context, evidence->settings, &evidence->nodes,
-                         gp_path_join(context, "/dev/dri", names.items[i]));
+        gp_nodes_add(context, evidence->settings, &evidence->nodes,
+                     gp_path_join(context, "/dev/dri", names.items[i]));
 }
 
 static void gather_for_ze(gp_evidence *evidence) {
@@ -38,9 +37,10 @@ static void gather_for_ze(gp_evidence *evidence) {
     }
     if (!sighted)
         return;
-    const gp_driver behind_loader = {.file_name = INTEL_DRIVER};
+    const gp_driver behind_loader = {"ze-intel", .file_name = INTEL_DRIVER};
     gp_driver_files files = gp_driver_find(context, evidence->settings, &behind_loader);
-    own->has_driver = gp_variable("ZE_ENABLE_ALT_DRIVERS") != NULL;
+    own->has_driver =
+        gp_system_variable(context, evidence->settings, "ZE_ENABLE_ALT_DRIVERS") != NULL;
     for (size_t i = 0; i < files.count; i++)
         own->has_driver = own->has_driver || files.items[i].real_path;
 }
@@ -121,8 +121,8 @@ const gp_detector *gp_ze_detector(void) {
     static const char *const lists[] = {"ZE_AFFINITY_MASK", NULL};
     static const char *const prefixes[] = {"ZE_", NULL};
     static const gp_detector detector = {
-        .driver = {GP_UNLESS_WINDOWS("libze_loader.so.1"), "ask-ze-1", NULL, NULL, gp_ze_query,
-                   gp_ze_name_of_error, true},
+        .driver = {"ze", GP_UNLESS_WINDOWS("libze_loader.so.1"), "ask-ze-1", NULL, NULL,
+                   gp_ze_query, gp_ze_name_of_error, true},
         .rules = ze_rules,
         .index_key = "ze_index",
         .list_variables = lists,
