@@ -36,6 +36,7 @@ _gpuprobe_offer_options() {
     check) own="--launch $needs" ;;
     run) own=$needs ;;
     archs) own="--format $toolkit $needs" ;;
+    capture) own=--launch ;;
     generate)
         own="--name --output-dir --prefix --header-dir --cmake-dir --project-version --template
              --cache-dir --component $toolkit"

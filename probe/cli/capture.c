@@ -33,6 +33,7 @@ int gp_command_capture(gp_invocation *call) {
     gp_capture capture = {0};
     gp_settings settings = call->settings;
     settings.capture = &capture;
+    settings.launch = call->options.launch != NULL;
     gp_capture_keep(context, &capture, GP_CAPTURED_SYSTEM, "timeout-ms",
                     gp_format(context, "%" PRId64, settings.timeout_ms));
     if (settings.force != GP_FORCE_NOTHING)

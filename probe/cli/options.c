@@ -20,7 +20,7 @@ static const gp_option known_options[] = {
     OPTION("--json", SWITCH, json, "report doctor", "", "print JSON"),
     OPTION("--free-memory", SWITCH, free_memory, "report", "",
            "also read free memory, which is slow"),
-    OPTION("--launch", SWITCH, launch, "report doctor check", "",
+    OPTION("--launch", SWITCH, launch, "report doctor check capture", "",
            "count a CUDA GPU as usable only if a test kernel runs on it"),
     OPTION("--format", TEXT, format, "archs", "cmake|nvcc|clang|torch",
            "spell the list for this tool (default cmake)"),

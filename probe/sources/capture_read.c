@@ -40,9 +40,10 @@ static void add_unescaped(const capture_reader *reader, gp_text *out, const char
     for (const char *end = at + length; at < end; at++) {
         char byte = *at;
         if (byte == '%') {
-            const char *digits = at + 1;
+            const char *pair = gp_copy(reader->context, at + 1, end - at > 2 ? 2 : 0),
+                       *digits = pair;
             byte = (char)gp_read_digits(&digits, 16, 2);
-            if (digits != at + 3 || !byte)
+            if (digits != pair + 2 || !byte)
                 fail_at_line(reader, "has a % that two hex digits do not follow");
             at += 2;
         }

@@ -65,7 +65,8 @@ check_machine() {
     done
     # Its capture gives the same report on another machine.
     succeeds "$launcher" "$WORK/bin/gpuprobe" capture
+    grep -qx forced=true "$WORK/flat" && return # A capture shows the machine as it is.
     mv "$WORK/out" "$WORK/machine.capture"
-    env -i "$WORK/bin/gpuprobe" --json --replay "$WORK/machine.capture" | without_identifiers |
-        diff "$WORK/there" - || fail 'the capture gives another report'
+    env -i "$WORK/bin/gpuprobe" --json --replay "$WORK/machine.capture" |
+        without_identifiers | diff "$WORK/there" - || fail 'the capture gives another report'
 }
