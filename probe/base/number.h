@@ -8,7 +8,7 @@
 GP_INTERNAL int64_t gp_read_digits(const char **cursor, int base, int max_digits);
 /* Reads "7" or "7.5" in thousandths. Further decimals are dropped. */
 GP_INTERNAL int64_t gp_read_thousandths(const char **cursor);
-/* Reads "12.4" as 12040, the way CUDA counts versions. */
+/* Reads "12.4" as 12040. */
 GP_INTERNAL int64_t gp_read_version(const char **cursor);
 /* Reads "8.6" as 86. */
 GP_INTERNAL int64_t gp_read_capability(const char **cursor);

@@ -80,8 +80,7 @@ static const char *telling_line(gp_context *context, const char *output) {
 
 static gp_process_result run_compiler(gp_context *context, const gp_toolkit *toolkit,
                                       const char *flags, gp_strings arguments) {
-    gp_process_request request = {
-        .timeout_ms = COMPILER_TIMEOUT_MS, .with_stderr = true, .needs_exit_code = true};
+    gp_process_request request = {.timeout_ms = COMPILER_TIMEOUT_MS, .with_stderr = true};
     gp_strings_add(context, &request.command, toolkit->compiler);
     gp_strings_add_shell_words(context, &request.command, toolkit->arguments);
     gp_strings_add_shell_words(context, &request.command, flags);

@@ -11,7 +11,6 @@ typedef struct {
     gp_strings command; /* The first word is a path. */
     int64_t timeout_ms;
     bool with_stderr;
-    bool needs_exit_code; /* Has no effect: the code is always collected. */
     /* Output that ends so is complete: the child's exit is not waited for. */
     const char *last_words;
     /* If set, this program is the command, and this function what it would do. Where there is

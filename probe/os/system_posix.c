@@ -89,7 +89,7 @@ bool gp_channel_write(gp_channel channel, const char *bytes, size_t length) {
 void *gp_shared_object_open(gp_context *context, const char *path, const char **problem) {
 #ifdef __APPLE__
     if (!strchr(path, '/')) { /* dyld would look in the current directory. */
-        *problem = "macOS has no CUDA driver";
+        *problem = "macOS has no such driver";
         return NULL;
     }
 #endif

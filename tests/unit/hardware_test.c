@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "backends/cuda/chips.h"
+#include "backends/hip/detect.h"
 
 static void check_cores(void) {
     static const struct {
@@ -40,9 +41,26 @@ static void check_pci_ids(void) {
         CHECK(gp_capability_of_pci_id(ids[i][0]) == ids[i][1], "%04x", (unsigned)ids[i][0]);
 }
 
+static void check_amd_chips(gp_context *context) {
+    static const struct {
+        int id;
+        const char *architecture;
+    } products[] = {{0x738c, "gfx908"},  {0x740f, "gfx90a"},  {0x74a1, "gfx942"},
+                    {0x73bf, "gfx1030"}, {0x73df, "gfx1031"}, {0x747e, "gfx1101"},
+                    {0x7550, "gfx1201"}, {0x1638, "gfx90c"},  {0x73ff, ""},
+                    {0x73a8, ""},        {0x7fff, ""}};
+    for (size_t i = 0; i < GP_COUNT(products); i++)
+        CHECK(gp_equal(gp_or(gp_gfx_of_pci_id(context, products[i].id), ""),
+                       products[i].architecture),
+              "%04x", (unsigned)products[i].id);
+    CHECK(gp_equal(gp_gfx_of_override(context, "9.0.10"), "gfx90a"), "the step is in hex");
+    CHECK(!gp_gfx_of_override(context, "10.3") && !gp_gfx_of_override(context, "10.3.0.1"),
+          "parts");
+}
+
 static void check_tables(gp_context *context, void *unused) {
-    (void)context;
     (void)unused;
+    check_amd_chips(context);
     check_cores();
     check_pci_ids();
 }
