@@ -41,7 +41,14 @@ int main(void) { return DEMO_HAVE_CUDA; }'
     said 'kernels (Skipped)'
     machine 'hardware RTX4090' 'file .dockerenv'
     configure
-    said "$(snippet README.md text 1 | tail -n 2 | tr -s '[:space:]' ' ' | sed 's/, ….*//')"
+    said "$(snippet README.md text 2 | tail -n 2 | tr -s '[:space:]' ' ' | sed 's/, ….*//')"
+}
+
+# Another test runs the guide.
+test_report_and_header_are_those_of_the_guide() {
+    snippet README.md text 1 >shown
+    snippet README.md c 1 >>shown
+    same "$(grep -vxFf "$SOURCE/docs/guide.md" shown || true)" '' 'lines that the guide lacks'
 }
 
 test_cmake_pages() {
