@@ -45,7 +45,8 @@ static const gp_settings *settings_for_others(gp_context *context, const gp_sett
 }
 
 gp_probe gp_probe_new(gp_context *context, const gp_settings *settings, gp_backend_set asked) {
-    gp_probe probe = {.time_left_ms = settings->timeout_ms};
+    gp_probe probe = {gp_allocate(context, GP_MAX_BACKENDS, sizeof(gp_evidence)), 0,
+                      settings->timeout_ms};
     gp_survey *survey = gp_allocate(context, 1, sizeof *survey);
     *survey = (gp_survey){.context = context, .settings = settings};
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
@@ -58,7 +59,7 @@ gp_probe gp_probe_new(gp_context *context, const gp_settings *settings, gp_backe
         evidence.survey = survey;
         take_records(&evidence, "");
         read_visible_list(&evidence);
-        GP_APPEND(context, &probe, evidence);
+        probe.items[probe.count++] = evidence;
     }
     return probe;
 }
@@ -181,11 +182,12 @@ static gp_report conclude(gp_probe *probe) {
 
 gp_report gp_probe_finish(const gp_probe *probe) {
     gp_context *context = probe->items->context;
-    gp_probe copy = {.time_left_ms = probe->time_left_ms};
+    gp_probe copy = *probe;
+    copy.items = gp_allocate(context, probe->count, sizeof *copy.items);
     gp_survey *survey = gp_allocate(context, 1, sizeof *survey);
     *survey = *probe->items->survey;
     for (size_t i = 0; i < probe->count; i++) {
-        GP_APPEND(context, &copy, probe->items[i]);
+        copy.items[i] = probe->items[i];
         copy.items[i].survey = survey;
     }
     return conclude(&copy);

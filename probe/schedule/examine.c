@@ -2,6 +2,7 @@
 #include "schedule/schedule.h"
 
 #include "base/number.h"
+#include "machine/detector.h"
 #include "plan/fit.h"
 
 #include <string.h>
@@ -40,6 +41,10 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
     }
     test.component.architectures = built;
     gp_needs_merge(&test.component.needs, &own);
+    /* Where drivers have versions, machine code takes one of the toolkit's major version. */
+    gp_needs driver = {.min_driver = test.toolkit_version / 1000 * 1000};
+    if (gp_backend_at(test.component.needs.backend)->detector()->has_capabilities)
+        gp_needs_merge(&test.component.needs, &driver);
     gp_needs_check(context, &test.component.needs);
     return test;
 }

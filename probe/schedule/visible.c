@@ -12,7 +12,7 @@ gp_devices gp_listed_gpus(gp_context *context, const gp_report *report, gp_backe
                 gp_format(context, "%zu", listed.count);
             GP_APPEND(context, &listed, gap);
         }
-        if (index != GP_UNKNOWN)
+        if (index >= 0 && listed.items)
             listed.items[index] = report->devices.items[i];
     }
     return listed;

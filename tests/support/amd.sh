@@ -82,10 +82,6 @@ layer_rocr() {
         # All of them, since its RUNPATH starts at the link.
         ln -s "$TEST_TOOLS"/rocr/lib/lib*.so.* "$GPUPROBE_SYSROOT/${1:-opt/rocm}/lib"
     fi
-    if [ ! -e "$WORK/kfd.so" ]; then
-        mkdir -p "$WORK/kfd/drm"
-        echo '#include <linux/types.h>' >"$WORK/kfd/drm/drm.h" # All that kfd_ioctl.h needs of it.
-        "$TEST_CC" -shared -fPIC -I"$WORK/kfd" "$SUPPORT/simulated_kfd.c" -o "$WORK/kfd.so" -ldl
-    fi
+    [ -e "$WORK/kfd.so" ] || "$TEST_CC" -shared -fPIC -I"$SUPPORT" "$SUPPORT/simulated_kfd.c" -o "$WORK/kfd.so" -ldl
     export LD_PRELOAD="$WORK/kfd.so" ASAN_OPTIONS=verify_asan_link_order=0
 }

@@ -10,11 +10,10 @@ enum { NVIDIA = 0x10de, AMD = 0x1002, MICROSOFT = 0x1414, CUDA = 0, HIP = 1 };
 /* A machine whose drivers said this, and on which nothing else has been seen yet. */
 static gp_probe machine_with(gp_context *context, const char *cuda, const char *hip) {
     static const gp_settings settings = {.sysroot = "/nowhere"};
-    const char *said[] = {cuda, hip};
     gp_probe probe = gp_probe_new(context, &settings, GP_ONLY_BACKEND(CUDA) | GP_ONLY_BACKEND(HIP));
     for (size_t i = 0; i < probe.count; i++) {
-        probe.items[i].driver =
-            gp_driver_answer_read(context, &probe.items[i].detector->driver, said[i]);
+        probe.items[i].driver = gp_driver_answer_read(context, &probe.items[i].detector->driver,
+                                                      i == CUDA ? cuda : hip);
         probe.items[i].list = NULL;
     }
     return probe;

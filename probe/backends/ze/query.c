@@ -52,7 +52,8 @@ static void describe_ze_device(ze_calls *ze, void *device) {
     gp_driver_say(session, "kind",
                   found.flags & GP_ZE_DEVICE_PROPERTY_FLAG_INTEGRATED ? "integrated" : "discrete");
     gp_driver_say_number(session, "device-id", found.deviceId);
-    gp_driver_say_number(session, "multiprocessors", found.numSlices * found.numSubslicesPerSlice);
+    gp_driver_say_number(session, "multiprocessors",
+                         (int64_t)(uint16_t)found.numSlices * found.numSubslicesPerSlice);
     gp_driver_say_number(session, "clock-mhz", found.coreClockRate);
     if (ip.ipVersion)
         gp_text_format(&session->records, "architecture %" PRIu32 ".%" PRIu32 ".%" PRIu32 "\n",
