@@ -20,7 +20,7 @@ string(REGEX REPLACE "[^0-9.]" "" _gpuprobe_file "${_gpuprobe_file}")
 set(GpuProbe_VERSION "${_gpuprobe_file}" CACHE INTERNAL "The version of GpuProbe")
 foreach(_gpuprobe_file IN ITEMS
         detail/arguments detail/ask detail/backend detail/program detail/request
-        detail/state detail/toolchain backends/list
+        detail/state backends/list
         gpuprobe_add_test gpuprobe_component gpuprobe_detect gpuprobe_generate gpuprobe_install
         gpuprobe_schedule_tests gpuprobe_select gpuprobe_target_component)
   include("${CMAKE_CURRENT_LIST_DIR}/${_gpuprobe_file}.cmake")

@@ -21,9 +21,9 @@ function(_gpuprobe_run out command memo_folder request)
     _gpuprobe_set(configure session "${configure_session}")
   endif()
   _gpuprobe_state_path(file question)
+  file(REMOVE "${file}" "${file}.cmake") # Some file systems flush a file that is overwritten.
   file(WRITE "${file}" "--protocol=3\n--cache-dir=${memo_folder}\n--session=${configure_session}\n"
                        "--answer=${file}.cmake\n${request}")
-  file(REMOVE "${file}.cmake")
   execute_process(COMMAND ${command} "--request=${file}" cmake RESULT_VARIABLE result OUTPUT_QUIET
                   ERROR_VARIABLE log ERROR_STRIP_TRAILING_WHITESPACE)
   if(log MATCHES "unknown option '--protocol" OR (result EQUAL 0 AND NOT EXISTS "${file}.cmake"))
@@ -90,6 +90,7 @@ function(_gpuprobe_ask_about_target out project_id request quiet)
   _gpuprobe_add_asked(request ${project_id})
   _gpuprobe_add_target_options(request ${asked_backends} ${ARGN})
   _gpuprobe_add_settings(request)
+  _gpuprobe_add(request --known-values "${_gpuprobe_values}")
   set(offer "")
   if(CMAKE_CROSSCOMPILING AND CMAKE_CROSSCOMPILING_EMULATOR)
     set(offer "--has-emulator\n")

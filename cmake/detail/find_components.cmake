@@ -1,6 +1,7 @@
 # find_package(GpuProbe COMPONENTS <back end>...): found as an AUTO component would be on.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20...4.0)
+include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
 
 # Sets GpuProbe_<component>_FOUND, and fails the search if a required one is not.
 function(_gpuprobe_find_components)

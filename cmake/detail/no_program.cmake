@@ -2,7 +2,7 @@
 foreach(_gpuprobe_field IN ITEMS
         advice architectures asks_backend compiler gpus impossible include_folders libraries notices
         packaging_warning recipe reports switched_off toolkit_version union uses_toolkit
-        wants_emulated_report warn warning)
+        wants_emulated_report wants_toolchain warn warning)
   set(answer_${_gpuprobe_field} "")
 endforeach()
 set(answer_verdict "not-probed: the probe could not be built")

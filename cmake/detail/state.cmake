@@ -4,6 +4,7 @@
 #   configure               session, backends, program, installed_program, target_program
 #                           from_environment  cache entries that a refusal must take back
 #   backend/<name>          the fields in backend.cmake
+#                           has_wanted_toolchain  whether a component has needed a toolkit
 #                           toolchain  the options that name it, once we have enabled the language
 #                           trial      the same for a trial of a language standard
 #   project/<P>             components (their names), generation (the options that describe them),

@@ -1,4 +1,5 @@
 # The options that tell the program which toolchain was named, and how the build will use it.
+include_guard(GLOBAL)
 
 # The flags that CMake has given a language's compiler, or will give it.
 function(_gpuprobe_language_flags out language)

@@ -93,6 +93,8 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
         examine_targets(build);
     decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
                                        : gp_plan_component(context, component, target, NULL);
+    if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT && build->setup_unknown)
+        return decision;
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
         decision = gp_decide_with_best_toolkit(build, component);
     decision.name = component->name;

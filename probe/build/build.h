@@ -36,6 +36,7 @@ typedef struct {
     gp_build_part parts[GP_MAX_BACKENDS];
     bool is_cross;
     const char *machine_report; /* A saved report that stands for this machine. */
+    bool setup_unknown;         /* Then a plan that needs a toolkit stays GP_PLAN_NEEDS_TOOLKIT. */
     bool skip_trial; /* Of the toolkit in use. Another is never taken or advised untried. */
     bool system_finds_libraries; /* The build system searches too, and has the last word. */
     const char *lacking_library; /* The one that it did not find. */

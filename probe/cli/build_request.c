@@ -163,6 +163,7 @@ gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends, boo
                       .asked = backends ? backends : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
                       .is_cross = options->setup.processor != NULL,
                       .machine_report = options->machine_report,
+                      .setup_unknown = options->without_toolchain != NULL,
                       .skip_trial = options->enabled_by_project != NULL,
                       .system_finds_libraries = for_module,
                       .lacking_library = options->lacking_library};

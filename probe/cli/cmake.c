@@ -24,6 +24,7 @@ static gp_report answer_machine(gp_invocation *call, gp_build *build, gp_backend
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     gp_report report = gp_build_summary(build);
+    gp_answer_values(answer, &report, options->known_values);
     gp_answer_target(answer, gp_build_main_target(build), &report, about);
     gp_answer_text(answer, "packaging_warning", gp_packaging_warning(call, build));
     gp_answer_text(answer, "warning", cross_build_warning(options, build));
@@ -58,6 +59,7 @@ static void answer_component(gp_invocation *call, gp_build *build, gp_text *answ
     const gp_options *options = &call->options;
     gp_component component = component_in_question(call);
     gp_decision decision = gp_build_decide(build, &component);
+    gp_answer_flag(answer, "wants_toolchain", decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT);
     gp_archs all = union_of(context, options->union_with, &decision.plan.archs);
     gp_backend_id backend = gp_component_backend(&component);
     const char *cmakes = gp_cmake_architectures(context, options, backend);

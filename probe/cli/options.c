@@ -92,6 +92,8 @@ static const gp_option known_options[] = {
     INTERNAL_OPTION("--cross", TEXT, setup.processor, FOR_FILES),
     INTERNAL_OPTION("--own-system", SWITCH, own_system, FOR_FILES),
     INTERNAL_OPTION("--has-emulator", SWITCH, has_emulator, FOR_FILES),
+    INTERNAL_OPTION("--without-toolchain", SWITCH, without_toolchain, FOR_FILES),
+    INTERNAL_OPTION("--known-values", TEXT, known_values, FOR_FILES),
     INTERNAL_OPTION("--ask", LIST, asked, FOR_FILES),
     INTERNAL_OPTION("--compiler", TEXT, setup.compiler, FOR_FILES),
     INTERNAL_OPTION("--compiler-flags", TEXT, setup.flags, FOR_FILES),

@@ -29,7 +29,7 @@ typedef struct {
     gp_strings components, decided, recipes, asked, user_folders, project_folders;
     const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
     gp_strings cmake_architectures; /* "<back end> <list>" */
-    const char *protocol, *question, *answer;
+    const char *protocol, *question, *answer, *without_toolchain, *known_values;
     const char *default_build_for, *packaging, *own_system, *has_emulator;
     const char *enabled_by_project, *lacking_library, *machine_report, *save_report, *union_with,
         *runs;

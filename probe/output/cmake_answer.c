@@ -120,18 +120,25 @@ static const char *native_architectures(gp_context *context, const gp_target *ta
     return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus) : "native";
 }
 
+void gp_answer_values(gp_text *answer, const gp_report *report, const char *known_digest) {
+    gp_context *context = answer->context;
+    gp_values values = gp_values_of_report(context, report);
+    gp_text lines = gp_text_new(context);
+    gp_strings keys = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        gp_strings_add(context, &keys, gp_identifier(context, values.items[i].key, true));
+        gp_answer_text(&lines, gp_format(context, "value_%s", keys.items[i]), values.items[i].text);
+    }
+    gp_answer_list(&lines, "values", &keys);
+    const char *digest = gp_digest(context, lines.data);
+    gp_answer_text(answer, "values_digest", digest);
+    if (!gp_equal(known_digest, digest))
+        gp_text_add(answer, lines.data);
+}
+
 void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report,
                       gp_backend_id about) {
     gp_context *context = answer->context;
-    gp_values values = gp_values_of_report(context, report);
-    gp_strings keys = {0};
-    size_t start = answer->length;
-    for (size_t i = 0; i < values.count; i++) {
-        gp_strings_add(context, &keys, gp_identifier(context, values.items[i].key, true));
-        gp_answer_text(answer, gp_format(context, "value_%s", keys.items[i]), values.items[i].text);
-    }
-    gp_answer_text(answer, "values_digest", gp_digest(context, answer->data + start));
-    gp_answer_list(answer, "values", &keys);
     const gp_verdict *verdict = &report->verdicts[about];
     gp_answer_text(answer, "verdict", gp_verdict_explain(context, verdict));
     gp_answer_flag(answer, "unusable",

@@ -10,7 +10,10 @@ GP_INTERNAL void gp_answer_list(gp_text *answer, const char *name, const gp_stri
 
 GP_INTERNAL void gp_answer_decision(gp_text *answer, const gp_component *component,
                                     const gp_decision *decision);
-/* The target, and each value of the report behind it. The verdict is one back end's. */
+/* Only their digest, if that is the one that the module has already. */
+GP_INTERNAL void gp_answer_values(gp_text *answer, const gp_report *report,
+                                  const char *known_digest);
+/* The target, and one back end's verdict in the report behind it. */
 GP_INTERNAL void gp_answer_target(gp_text *answer, const gp_target *target, const gp_report *report,
                                   gp_backend_id about);
 

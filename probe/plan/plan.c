@@ -333,7 +333,7 @@ gp_plan gp_plan_component(gp_context *context, const gp_component *component,
             return conclude_plan(&work, false, shortfall);
         }
     }
-    if (component->kind != GP_USES_COMPILER)
+    if (component->kind != GP_USES_COMPILER || !work.code)
         return plan_without_kernels(&work, by_machines, fits);
     return by_machines ? plan_kernels_for_machines(&work) : plan_kernels_without_machines(&work);
 }

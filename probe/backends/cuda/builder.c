@@ -34,8 +34,7 @@ static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
                               const gp_build_setup *setup, const gp_archs *archs,
                               gp_recipe *recipe) {
     static const char *const runtimes[] = {"cudart_static", "cudart"};
-    int64_t unused;
-    const char *include = gp_cuda_header(context, toolkit, setup, &unused);
+    const char *include = gp_cuda_header(context, toolkit, setup, NULL);
     gp_strings_add_new(context, &recipe->include_folders, include);
     /* From CUDA 13, Thrust, CUB and libcu++ are there. */
     const char *cccl = gp_path_join(context, gp_or(include, ""), "cccl");
@@ -54,7 +53,7 @@ static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
     recipe->host_compiler = gp_or(toolkit->host_compiler, setup->host_compiler);
     if (recipe->host_compiler && !toolkit->clang)
         gp_text_join(&flags, " ", ccbin_flag(context, recipe->host_compiler));
-    if (toolkit->chose_host_compiler)
+    if (recipe->host_compiler && toolkit->chose_host_compiler)
         recipe->chosen_host_flag = ccbin_flag(context, recipe->host_compiler);
     if (toolkit->clang && include)
         gp_text_format(&flags, " --cuda-path=%s", gp_path_parent(context, include));

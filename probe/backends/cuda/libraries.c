@@ -98,6 +98,15 @@ gp_linked_library gp_cuda_find_library(gp_context *context, const gp_toolkit *to
         needs = *kind ? known_libraries[row].static_needs : NULL;
     }
     gp_strings trees = gp_cuda_trees(context, toolkit, setup);
+    /* Every component with kernels looks for the runtime, so its usual place is tried alone. */
+    if (gp_equal(base, "cudart")) {
+        library.include_folder = gp_folder_of_header(context, &trees, library.header);
+        const char *file = library_in(context, &trees, library.stem);
+        if (library.include_folder && file && !gp_contains(file, "/stubs/")) {
+            gp_strings_add(context, &library.files, file);
+            return library;
+        }
+    }
     gp_strings prefixes = with_cupti_trees(context, trees);
     bool unknown_part_of_toolkit =
         row == GP_COUNT(known_libraries) && library_in(context, &prefixes, library.stem);

@@ -12,9 +12,9 @@ GP_INTERNAL gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *sett
                                     const gp_build_setup *setup);
 GP_INTERNAL gp_toolkits gp_cuda_installed(gp_context *context, const gp_settings *settings,
                                           const gp_build_setup *setup);
-/* The folder of cuda.h, and the version in it; or NULL. */
+/* The folder of cuda.h, or NULL. The file is large, and is read only if its version is wanted. */
 GP_INTERNAL const char *gp_cuda_header(gp_context *context, const gp_toolkit *toolkit,
-                                       const gp_build_setup *setup, int64_t *version);
+                                       const gp_build_setup *setup, int64_t *version_or_null);
 /* The folders in CUDAToolkit_ROOT or --toolkit-root, which may be a list. */
 GP_INTERNAL gp_strings gp_cuda_named_roots(gp_context *context, const gp_build_setup *setup);
 /* The folders that may hold its include and lib, best first. */

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define CUDA_HEADER_LIMIT ((size_t)8 << 20)
-
 typedef struct {
     const char *origin, *folder;
 } toolkit_place;
@@ -159,16 +157,15 @@ gp_strings gp_cuda_trees(gp_context *context, const gp_toolkit *toolkit,
 }
 
 const char *gp_cuda_header(gp_context *context, const gp_toolkit *toolkit,
-                           const gp_build_setup *setup, int64_t *version) {
+                           const gp_build_setup *setup, int64_t *version_or_null) {
     gp_strings trees = gp_cuda_trees(context, toolkit, setup);
     for (size_t i = 0; i < trees.count; i++) {
         const char *folder = gp_path_join(context, trees.items[i], "include");
-        gp_text header;
-        if (gp_file_read(context, gp_path_join(context, folder, "cuda.h"), CUDA_HEADER_LIMIT,
-                         &header))
+        if (gp_file_inspect(gp_path_join(context, folder, "cuda.h")).type != GP_REGULAR_FILE)
             continue;
-        *version =
-            gp_parse_decimal(gp_labelled_value(context, header.data, "#define CUDA_VERSION "));
+        if (version_or_null)
+            *version_or_null = gp_parse_decimal(gp_labelled_value(
+                context, gp_header_text(context, folder, "cuda.h"), "#define CUDA_VERSION "));
         return folder;
     }
     return NULL;

@@ -10,9 +10,8 @@
 
 bool gp_cuda_is_plain(gp_context *context, const gp_toolkit *toolkit, const gp_build_setup *setup) {
     const char *folder = gp_path_parent(context, toolkit->compiler);
-    int64_t version;
     return gp_exists(gp_path_join(context, folder, "nvcc.profile")) &&
-           gp_cuda_header(context, toolkit, setup, &version);
+           gp_cuda_header(context, toolkit, setup, NULL);
 }
 
 /* "/usr" for "/usr/lib/x86_64-linux-gnu/stubs". NULL if there is no such folder. */
