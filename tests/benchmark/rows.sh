@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# The benchmark's rows. RUNS sets how often the slow ones are repeated.
+# The benchmark's rows. RUNS sets how often the slow ones are repeated, and GENERATOR another
+# generator than Ninja.
 
 BENCHMARK=$SOURCE/tests/benchmark
 SLOW_RUNS=${RUNS:-7}
@@ -40,10 +41,17 @@ first_configure() {
 
 row_configure() {
     write_project vendored "add_subdirectory([[$SOURCE]] gpuprobe)
-$(with_components 1)"
-    first_configure 'first configure, no GPU, installed' "CMake's way" installed1 cmakes_way "$SLOW_RUNS"
-    first_configure 'the same' 'an empty C project' installed1 empty $((SLOW_RUNS * 5))
-    first_configure 'first configure, no GPU, vendored' "CMake's way" vendored cmakes_way "$SLOW_RUNS"
+$(with_components 10)"
+    write_project bundled "include(gpuprobe/GpuProbe.cmake)
+$(with_components 10)"
+    succeeds cmake -P "$SOURCE/cmake/bundle.cmake" bundled/gpuprobe
+    first_configure 'first configure, no GPU, installed, 10 components' 'an empty C project' \
+        installed10 empty $((SLOW_RUNS * 5))
+    first_configure 'the same, 1 component' 'an empty C project' installed1 empty $((SLOW_RUNS * 5))
+    for way in installed10 vendored bundled; do
+        first_configure "first configure, no GPU, ${way%10}, 10 components" "CMake's way" \
+            $way cmakes_way "$SLOW_RUNS"
+    done
 }
 
 row_gpu_configure() {
@@ -51,8 +59,6 @@ row_gpu_configure() {
     succeeds cmake -S installed1 -B checked
     said 'c1 is ON'
     first_configure 'first configure with a GPU' "CMake's way" installed1 cmakes_way "$SLOW_RUNS"
-    write_project fixed "$(sed -n '4,$ { s/native/90-real/; p; }' cmakes_way/CMakeLists.txt)"
-    first_configure 'the same' 'that with 90-real for native' installed1 fixed "$SLOW_RUNS"
     write_project enabled 'set(CMAKE_CUDA_ARCHITECTURES 90-real)
 enable_language(CUDA)
 set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES 90-real)
@@ -61,7 +67,7 @@ target_sources(demo PRIVATE kernel.cu)'
 $(with_components 1)
 gpuprobe_target_component(demo c1 SOURCES kernel.cu)"
     echo '__global__ void kernel() {}' | tee enabled/kernel.cu >with_kernel/kernel.cu
-    first_configure 'the same, with a kernel in the program' 'enable_language alone, with 90-real' \
+    first_configure 'the same, with a kernel in the program' 'enable_language alone' \
         with_kernel enabled $((SLOW_RUNS * 3))
 }
 
@@ -131,12 +137,14 @@ row_scale() {
 
 measure_rows() {
     needs_nvcc
-    export CMAKE_PREFIX_PATH="$PREFIX"
+    needs ninja
+    export CMAKE_PREFIX_PATH="$PREFIX" CMAKE_GENERATOR="${GENERATOR:-Ninja}"
     "$TEST_CC" -O2 "$BENCHMARK/compare.c" -o compare
     write_project empty ''
+    # With one architecture: for `native` and no GPU, CMake would compile for all of them.
     write_project cmakes_way 'include(CheckLanguage)
 check_language(CUDA)
-set(CMAKE_CUDA_ARCHITECTURES native)
+set(CMAKE_CUDA_ARCHITECTURES 90-real)
 enable_language(CUDA)'
     for count in 1 10 100; do
         write_project installed$count "find_package(GpuProbe REQUIRED)
