@@ -64,8 +64,9 @@ endfunction()
 function(_gpuprobe_users_architectures out backend language)
   cmake_language(CALL _gpuprobe_${backend}_requested_architectures chosen)
   set(union _gpuprobe_${language}_union)
-  if(DEFINED ${union} AND ("${CMAKE_${language}_ARCHITECTURES}" STREQUAL "${${union}}"
-                           OR PROJECT_BINARY_DIR STREQUAL "${${union}_project}"))
+  if(DEFINED ${union} AND (chosen STREQUAL "${${union}}"
+     OR (chosen STREQUAL "" AND "${CMAKE_${language}_ARCHITECTURES}" STREQUAL "${${union}}")
+     OR PROJECT_BINARY_DIR STREQUAL "${${union}_project}"))
     set(chosen "${_gpuprobe_${language}_users_choice}")
   endif()
   set(${out} "${chosen}" PARENT_SCOPE)

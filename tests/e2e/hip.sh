@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2034 # DEMO and BUILD are for support/projects.sh.
+# shellcheck shell=sh disable=SC2016,SC2034 # CMake expands its own variables; projects.sh reads DEMO.
 # The CMake module with HIP and Level Zero. The compiler is real, and no kernel runs.
 
 hip_sources() {
@@ -42,7 +42,7 @@ test_the_example() {
 
 test_requests_and_results() {
     needs_hip_compiler
-    hip_sources all big own
+    hip_sources all big own other
     project <<'EOF'
 gpuprobe_component(rocm BACKEND hip)
 gpuprobe_component(big BACKEND hip ARCHITECTURES gfx942 gfx908)
@@ -50,6 +50,8 @@ set(GPU_TARGETS "gfx900" CACHE STRING "GPU targets to compile for") # As find_pa
 add_executable(demo main.c)
 gpuprobe_target_component(demo rocm SOURCES all.hip)
 gpuprobe_target_component(demo big SOURCES big.hip)
+add_library(mixed STATIC main.c other.hip)
+gpuprobe_target_component(mixed big)
 add_library(own STATIC main.c)
 set_property(TARGET own PROPERTY HIP_ARCHITECTURES gfx1030)
 gpuprobe_target_component(own rocm SOURCES own.hip)
@@ -65,6 +67,7 @@ EOF
         variable_is $name 'gfx90a;gfx942'
     done
     same "$(chips_of all.hip), $(chips_of big.hip), $(chips_of own.hip)" 'gfx90a gfx942, gfx942, gfx1030'
+    same "$(chips_of other.hip)" 'gfx90a gfx942'
     machine 'amd gfx1100' rocr # Nor is our own result.
     configure
     variable_is GPU_TARGETS gfx1100
@@ -73,11 +76,34 @@ EOF
         configure
         variable_is DEMO_ROCM_ARCHITECTURES "${request#*=}"
     done
+    said 'CMAKE_HIP_ARCHITECTURES (gfx90a:xnack+) wins over GPU_TARGETS (gfx1030)'
     configure '-DGPUPROBE_BUILD_FOR=90;gfx942'
     said 'GPUPROBE_BUILD_FOR (90;gfx942) wins over CMAKE_HIP_ARCHITECTURES'
     same "$(chips_of all.hip)" gfx942
     configure -DGPUPROBE_BUILD_FOR=gfx11-generic # This Clang needs a flag for it.
     said 'rocm is OFF' 'cannot build for gfx11-generic'
+}
+
+test_what_a_project_or_a_subproject_sets_stays() {
+    needs_hip_compiler
+    source_file sub/CMakeLists.txt 'project(other C)
+set(GPU_TARGETS gfx1030)
+gpuprobe_component(rocm BACKEND hip)
+set(SEEN_IN_OTHER "${OTHER_ROCM_ARCHITECTURES}" PARENT_SCOPE)'
+    project <<'EOF'
+gpuprobe_component(rocm BACKEND hip)
+add_subdirectory(sub)
+set(AMDGPU_TARGETS gfx908)
+gpuprobe_component(more BACKEND hip)
+EOF
+    machine 'amd gfx942' rocr
+    for _ in first second; do
+        configure
+        variable_is SEEN_IN_OTHER gfx1030
+        variable_is DEMO_MORE_ARCHITECTURES gfx942
+        variable_is GPU_TARGETS gfx942
+        variable_is AMDGPU_TARGETS gfx908
+    done
 }
 
 test_a_project_that_enables_hip_itself() {

@@ -42,8 +42,7 @@ bool gp_gfx_read(const char *word, gp_arch *arch) {
     const char *at = word, *sramecc = "", *xnack = "";
     *arch = (gp_arch){gp_backend_named("hip"), "", read_gfx_processor(&at), true, false};
     int length = (int)(at - word);
-    for (const char *before = NULL; before != at;) {
-        before = at;
+    for (int feature = 0; feature < 2; feature++) { /* In either order. */
         if (!*sramecc && (gp_skip(&at, ":sramecc+") || gp_skip(&at, ":sramecc-")))
             sramecc = at[-1] == '+' ? ":sramecc+" : ":sramecc-";
         else if (!*xnack && (gp_skip(&at, ":xnack+") || gp_skip(&at, ":xnack-")))
