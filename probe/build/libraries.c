@@ -61,13 +61,14 @@ gp_strings gp_prefixes_of_library(gp_context *context, const gp_build_setup *set
                                   const char *name, gp_strings named_roots) {
     const char *upper = gp_identifier(context, name, true);
     gp_strings prefixes = {0};
-    gp_strings_add_new(context, &prefixes, gp_setting(gp_format(context, "%s_ROOT", upper)));
-    gp_strings_add_new(context, &prefixes, gp_setting(gp_format(context, "%s_HOME", upper)));
+    gp_strings_add_new(context, &prefixes, gp_own_variable(gp_format(context, "%s_ROOT", upper)));
+    gp_strings_add_new(context, &prefixes, gp_own_variable(gp_format(context, "%s_HOME", upper)));
     gp_strings_extend(context, &prefixes, named_roots);
     gp_strings_extend(context, &prefixes, gp_split(context, setup->prefixes, ";"));
     gp_strings_extend(context, &prefixes, gp_search_path(context, "CMAKE_PREFIX_PATH"));
-    gp_strings_add_new(context, &prefixes, gp_setting("CONDA_BUILD") ? gp_setting("PREFIX") : NULL);
-    gp_strings_add_new(context, &prefixes, gp_setting("CONDA_PREFIX"));
+    gp_strings_add_new(context, &prefixes,
+                       gp_own_variable("CONDA_BUILD") ? gp_own_variable("PREFIX") : NULL);
+    gp_strings_add_new(context, &prefixes, gp_own_variable("CONDA_PREFIX"));
     return prefixes;
 }
 

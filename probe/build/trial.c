@@ -37,7 +37,7 @@ static gp_trial_result run_kernel(gp_context *context, const gp_trial *trial,
     if (!job.folder)
         return (gp_trial_result){
             gp_format(context, "cannot create a folder for it in %s: %s",
-                      gp_or(parent, gp_or(gp_setting("TMPDIR"), "the temporary folder")),
+                      gp_or(parent, gp_or(gp_own_variable("TMPDIR"), "the temporary folder")),
                       strerror(errno)),
             NULL};
     bool ran = gp_attempt(context, compile_kernel, &job);

@@ -31,12 +31,12 @@ static gp_target_choices target_choices(gp_context *context, const gp_options *o
     if (from_cmake) /* The module reads the environment once, into its cache. */
         return choices;
     const gp_builder *builder = gp_builder_of(backend);
-    choices.own = gp_or(choices.own, gp_setting("GPUPROBE_BUILD_FOR"));
+    choices.own = gp_or(choices.own, gp_own_variable("GPUPROBE_BUILD_FOR"));
     if (builder->torch_variable && is_for_torch(context, options))
-        choices.torch = gp_setting(builder->torch_variable);
+        choices.torch = gp_own_variable(builder->torch_variable);
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
     for (size_t i = 0; i < variables.count; i++)
-        choices.cmake = gp_or(choices.cmake, gp_setting(variables.items[i]));
+        choices.cmake = gp_or(choices.cmake, gp_own_variable(variables.items[i]));
     return choices;
 }
 
@@ -60,9 +60,9 @@ static bool means_this_machine(gp_context *context, gp_target_choices choices) {
  * configure's report stands in, if there is one. */
 static void choose_for_install(gp_build *build, const gp_options *options) {
     gp_context *context = build->context;
-    gp_target_choices of_installer = {.own = gp_setting("GPUPROBE_BUILD_FOR")};
+    gp_target_choices of_installer = {.own = gp_own_variable("GPUPROBE_BUILD_FOR")};
     bool probes =
-        options->reprobe && !gp_setting("DESTDIR") &&
+        options->reprobe && !gp_own_variable("DESTDIR") &&
         means_this_machine(context, target_choices(context, options, GP_DEFAULT_BACKEND, true)) &&
         means_this_machine(context, of_installer);
     gp_target_choices choices = {.own = probes || options->machine_report ? "native" : "none"};
@@ -122,8 +122,8 @@ static gp_build_setup setup_from_options(gp_invocation *call, gp_backend_id back
         setup.compiler = setup.root = setup.host_compiler = setup.flags = NULL;
     if (gp_builder_of(backend)->read_environment)
         gp_builder_of(backend)->read_environment(context, &setup);
-    setup.c_compiler = gp_setting("CC");
-    setup.cxx_compiler = gp_setting("CXX");
+    setup.c_compiler = gp_own_variable("CC");
+    setup.cxx_compiler = gp_own_variable("CXX");
     return setup;
 }
 
@@ -188,7 +188,7 @@ const char *gp_packaging_warning(const gp_invocation *call, const gp_build *buil
     static const char *const signs[] = {"SOURCE_DATE_EPOCH", "SKBUILD", "CONDA_BUILD"};
     const char *sign = call->options.packaging;
     for (size_t i = 0; !sign && i < GP_COUNT(signs); i++)
-        sign = gp_setting(signs[i]) ? signs[i] : NULL;
+        sign = gp_own_variable(signs[i]) ? signs[i] : NULL;
     if (!sign || !gp_build_main_target(build)->unchosen || !build->used_target || build->is_cross)
         return NULL;
     return gp_format(call->context,

@@ -127,7 +127,8 @@ static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *di
     GP_APPEND(context, &diagnosis->findings, finding);
     gp_strings variables = gp_split(context, backend->builder->archs_variables, " ");
     for (size_t i = 0; i < variables.count; i++)
-        note_target(context, &diagnosis->notes, variables.items[i], gp_setting(variables.items[i]));
+        note_target(context, &diagnosis->notes, variables.items[i],
+                    gp_own_variable(variables.items[i]));
 }
 
 int gp_command_doctor(gp_invocation *call) {
@@ -139,7 +140,7 @@ int gp_command_doctor(gp_invocation *call) {
     gp_build build = build_for_machine(*call, &diagnosis.machine);
     note_target(context, &diagnosis.notes,
                 call->options.build_for ? "--build-for" : "GPUPROBE_BUILD_FOR",
-                gp_or(call->options.build_for, gp_setting("GPUPROBE_BUILD_FOR")));
+                gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR")));
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         diagnose_backend(&build, id, &diagnosis);
     show_progress(context, "");

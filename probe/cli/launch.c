@@ -65,8 +65,8 @@ static void become_test(gp_context *context, void *data) {
     if (operands.count < 4)
         gp_fail(context, "start takes a pool, a configuration, a file and a command");
     gp_strings pool =
-        gp_split(context, gp_or(gp_setting(GP_POOL_VARIABLE), operands.items[0]), ",");
-    if (gp_setting(GP_POOL_VARIABLE)) /* It is not meant for a CTest that this test may run. */
+        gp_split(context, gp_or(gp_own_variable(GP_POOL_VARIABLE), operands.items[0]), ",");
+    if (gp_own_variable(GP_POOL_VARIABLE)) /* It is not meant for a CTest that this test may run. */
         gp_variable_set(context, GP_POOL_VARIABLE, "");
     gp_strings head = gp_split(context, pool.count ? pool.items[0] : NULL, "@");
     if (head.count)

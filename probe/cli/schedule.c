@@ -63,7 +63,7 @@ static gp_users_gpus users_gpus_in(gp_context *context, const char *file) {
 
 static const char *with_unseen_settings(gp_context *context, const char *skip, gp_strings names) {
     for (size_t i = 0; skip && i < names.count; i++)
-        if (!gp_setting(names.items[i]))
+        if (!gp_own_variable(names.items[i]))
             skip = gp_format(context,
                              "%s. %s was set as a CMake variable, which does not reach ctest: set "
                              "it in the environment",

@@ -14,7 +14,7 @@
 #endif
 
 const char *gp_library_find_helper(gp_context *context) {
-    const char *named = gp_setting("GPUPROBE_EXECUTABLE");
+    const char *named = gp_own_variable("GPUPROBE_EXECUTABLE");
     if (named)
         return gp_path_absolute(context, named);
     gp_strings folders = {0};

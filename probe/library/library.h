@@ -40,6 +40,8 @@ GP_INTERNAL const char *gp_library_misfit(gp_context *context, const gp_componen
  * that is forked while it is held can take it, and finds the holder's work half done. */
 GP_INTERNAL void gp_library_lock(void);
 GP_INTERNAL void gp_library_unlock(void);
+/* As gp_attempt, but a thread that is cancelled meanwhile finishes the work first. */
+GP_INTERNAL bool gp_library_attempt(gp_context *context, gp_work *work, void *data);
 #if defined(__GNUC__)
 #define GP_LOAD_FLAG(flag) __atomic_load_n(&(flag), __ATOMIC_ACQUIRE)
 #define GP_STORE_FLAG(flag, value) __atomic_store_n(&(flag), value, __ATOMIC_RELEASE)

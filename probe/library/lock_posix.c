@@ -34,4 +34,12 @@ void gp_library_unlock(void) {
     pthread_setcancelstate(cancel_state, &cancel_state);
 }
 
+bool gp_library_attempt(gp_context *context, gp_work *work, void *data) {
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    bool done = gp_attempt(context, work, data);
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    return done;
+}
+
 #endif

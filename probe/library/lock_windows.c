@@ -14,4 +14,8 @@ void gp_library_unlock(void) {
     ReleaseSRWLockExclusive(&library_lock);
 }
 
+bool gp_library_attempt(gp_context *context, gp_work *work, void *data) {
+    return gp_attempt(context, work, data);
+}
+
 #endif

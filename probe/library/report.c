@@ -53,8 +53,8 @@ gpuprobe_report *gpuprobe_report_open(unsigned flags) {
     if (!handle)
         return NULL;
     handle->flags = flags;
-    if (gp_attempt(&handle->context, gp_library_ask_driver, handle) &&
-        gp_attempt(&handle->context, gp_library_complete, handle))
+    if (gp_library_attempt(&handle->context, gp_library_ask_driver, handle) &&
+        gp_library_attempt(&handle->context, gp_library_complete, handle))
         return handle;
     gpuprobe_report_close(handle);
     return NULL;

@@ -148,7 +148,7 @@ bool gp_file_remove(const char *path) {
 }
 
 char *gp_folder_create_temporary(gp_context *context, const char *parent_or_null) {
-    const char *parent = gp_or(parent_or_null, gp_or(gp_setting("TMPDIR"), "/tmp"));
+    const char *parent = gp_or(parent_or_null, gp_or(gp_own_variable("TMPDIR"), "/tmp"));
     char *folder = mkdtemp(gp_format(context, "%s/gpuprobe-XXXXXX", parent));
     context->temporary_folder = folder;
     return folder;

@@ -40,7 +40,8 @@ gp_strings gp_path_steps(gp_context *context, const char *path) {
 }
 
 gp_strings gp_search_path(gp_context *context, const char *variable) {
-    gp_strings all = gp_split(context, gp_setting(variable), GP_PATH_SEPARATOR), absolute = {0};
+    gp_strings all = gp_split(context, gp_own_variable(variable), GP_PATH_SEPARATOR),
+               absolute = {0};
     for (size_t i = 0; i < all.count; i++)
         if (gp_path_is_absolute(all.items[i]))
             gp_strings_add(context, &absolute, gp_path_absolute(context, all.items[i]));

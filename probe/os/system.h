@@ -20,7 +20,7 @@
 /* Set-user-ID and the like: the environment belongs to someone less trusted. */
 GP_INTERNAL bool gp_is_privileged(void);
 /* A variable that steers GpuProbe. NULL if it is unset or empty, or the program is privileged. */
-GP_INTERNAL const char *gp_setting(const char *name);
+GP_INTERNAL const char *gp_own_variable(const char *name);
 /* A variable as the driver sees it. NULL only if it is unset. */
 GP_INTERNAL const char *gp_variable(const char *name);
 GP_INTERNAL void gp_variable_set(gp_context *context, const char *name, const char *value);

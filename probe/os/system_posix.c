@@ -27,7 +27,7 @@ bool gp_is_privileged(void) {
 #endif
 }
 
-const char *gp_setting(const char *name) {
+const char *gp_own_variable(const char *name) {
     const char *value = gp_is_privileged() ? NULL : getenv(name);
     return value && *value ? value : NULL;
 }

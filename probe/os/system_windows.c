@@ -13,7 +13,7 @@ bool gp_is_privileged(void) {
     return false; /* Windows has no set-user-ID. */
 }
 
-const char *gp_setting(const char *name) {
+const char *gp_own_variable(const char *name) {
     const char *value = gp_variable(name);
     return value && *value ? value : NULL;
 }

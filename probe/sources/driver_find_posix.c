@@ -40,7 +40,7 @@ static bool any_is_hazard(const gp_driver_files *files) {
 /* A child leaves the current directory before it loads; the caller's own process cannot. */
 static bool loader_would_search_here(gp_context *context, const gp_settings *settings,
                                      const char *name) {
-    const char *rest = gp_setting("LD_LIBRARY_PATH");
+    const char *rest = gp_own_variable("LD_LIBRARY_PATH");
     while (rest && settings->isolation == GP_IN_THIS_PROCESS) {
         size_t length = strcspn(rest, ":;");
         const char *folder = length ? gp_copy(context, rest, length) : ".";

@@ -13,7 +13,8 @@ typedef struct {
 } chosen_setting;
 
 static chosen_setting choose_setting(const char *typed, const char *flag, const char *variable) {
-    return typed ? (chosen_setting){typed, flag} : (chosen_setting){gp_setting(variable), variable};
+    return typed ? (chosen_setting){typed, flag}
+                 : (chosen_setting){gp_own_variable(variable), variable};
 }
 
 int gp_parse_switch(gp_context *context, const char *text) {

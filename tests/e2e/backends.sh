@@ -139,4 +139,6 @@ test_a_translator_gets_only_ptx() {
     toolkit 12.4
     succeeds gpuprobe archs --nvcc "$NVCC"
     printed 86-virtual
+    link_with_library "$SOURCE/tests/programs/library_calls.c" -o calls
+    same "$(./calls can-run 86-real)$(./calls can-run 80-virtual)" 01
 }

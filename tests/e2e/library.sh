@@ -183,6 +183,18 @@ interrupted() {
 test_worker_forked_during_the_first_question() { interrupted fork 'STATUS STATUS '; }
 test_thread_cancelled_during_the_first_question() { interrupted cancel 'STATUS '; }
 
+test_thread_cancelled_while_it_opens_a_report() { interrupted cancel-open 'STATUS '; }
+
+test_a_late_report_is_the_same_report() {
+    printf '%s\n' '#include <gpuprobe.h>' '#include <stdio.h>' '#include <unistd.h>' \
+        'int main(void) { gpuprobe_cuda_usable(); sleep(2);' \
+        '    return puts(gpuprobe_report_value(gpuprobe_machine(), "status")) < 0; }' >late.c
+    link_with_library late.c -o late
+    machine 'smi echo 00000000:3B:00.0, 0x1EB810DE, [N/A], Tesla T4'
+    GPUPROBE_TIMEOUT=1.5 succeeds ./late
+    printed no-driver
+}
+
 test_worker_leaves_a_starting_driver_alone() {
     link_with_library "$PROGRAMS/library_interrupted.c" -o interrupted
     machine 'host H100 delay_ms=400'

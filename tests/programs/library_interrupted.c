@@ -2,6 +2,7 @@
  * A thread asks for the report. Once the file MARK has text, the main thread does the action:
  *   fork          prints the status as a worker forked now sees it, and then as this process does
  *   cancel        cancels the thread, and prints the status
+ *   cancel-open   the same, while the thread opens a report of its own
  *   die           forks a worker that idles, prints its id, and is killed
  * It also says if it is left with a child. */
 #define _GNU_SOURCE 1
@@ -19,8 +20,9 @@ enum { PATIENCE_SECONDS = 20 };
 
 static unsigned flags;
 
-static void *ask(void *unused) {
-    (void)unused;
+static void *ask(void *own_report) {
+    if (own_report)
+        gpuprobe_report_close(gpuprobe_report_open(flags));
     gpuprobe_init(flags);
     gpuprobe_machine();
     for (;;)
@@ -60,7 +62,7 @@ int main(int argc, char **argv) {
         return 2;
     flags = strcmp(argv[2], "in-child") ? 0 : GPUPROBE_IN_CHILD;
     alarm(PATIENCE_SECONDS);
-    pthread_create(&thread, NULL, ask, NULL);
+    pthread_create(&thread, NULL, ask, strcmp(argv[1], "cancel-open") == 0 ? argv[1] : NULL);
     for (struct stat mark; stat(argv[3], &mark) != 0 || !mark.st_size;)
         usleep(1000);
     if (!strcmp(argv[1], "fork"))

@@ -52,12 +52,18 @@ bool gp_sm_ptx_runs(const gp_arch *arch, int64_t capability) {
 }
 
 static bool sm_runs(const gp_arch *code, const gp_arch *gpu) {
-    return (code->machine_code && gp_sm_machine_code_runs(code, gp_sm_number(gpu))) ||
+    return (code->machine_code && gpu->machine_code &&
+            gp_sm_machine_code_runs(code, gp_sm_number(gpu))) ||
            (code->intermediate && gp_sm_ptx_runs(code, gp_sm_number(gpu)));
 }
 
+bool gp_cuda_is_translated(const gp_device *device) {
+    return device->vendor_id != GP_UNKNOWN && device->vendor_id != GP_NVIDIA_ID;
+}
+
 static bool sm_of_gpu(const gp_device *device, gp_arch *gpu) {
-    *gpu = gp_sm(device->capability, '\0', true, false);
+    bool translated = gp_cuda_is_translated(device);
+    *gpu = gp_sm(device->capability, '\0', !translated, translated);
     return device->capability != GP_UNKNOWN;
 }
 

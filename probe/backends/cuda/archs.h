@@ -30,4 +30,7 @@ GP_INTERNAL gp_archs gp_cuda_with_suffixes(gp_context *context, const gp_archs *
 GP_INTERNAL const char *gp_cuda_releases_having(gp_context *context, int64_t number,
                                                 int64_t version);
 
+/* Whether a translator offers another vendor's GPU, which runs PTX alone. */
+GP_INTERNAL bool gp_cuda_is_translated(const gp_device *device);
+
 #endif

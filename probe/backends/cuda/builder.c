@@ -115,8 +115,8 @@ static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
     if (setup->compiler &&
         !gp_toolkit_at(context, GP_DEFAULT_BACKEND, setup->compiler, "--nvcc").compiler)
         gp_fail(context, "--nvcc: '%s' is not a program", setup->compiler);
-    setup->host_compiler = gp_or(setup->host_compiler, gp_setting("CUDAHOSTCXX"));
-    setup->flags = gp_or(setup->flags, gp_setting("CUDAFLAGS"));
+    setup->host_compiler = gp_or(setup->host_compiler, gp_own_variable("CUDAHOSTCXX"));
+    setup->flags = gp_or(setup->flags, gp_own_variable("CUDAFLAGS"));
 }
 
 static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_setup *setup) {

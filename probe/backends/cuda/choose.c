@@ -63,10 +63,9 @@ static bool choose_for_gpu(const gp_component *component, const gp_offer *toolki
            (ptx_allowed && choose_code(component, toolkit, capability, ANY_PTX, chosen));
 }
 
-/* A translator offers another vendor's GPU, which runs none of NVIDIA's machine code. */
 static bool choose_for_device(const gp_choice *choice, const gp_device *device, bool ptx_allowed,
                               gp_arch *chosen) {
-    if (device->vendor_id == GP_UNKNOWN || device->vendor_id == GP_NVIDIA_ID)
+    if (!gp_cuda_is_translated(device))
         return choose_for_gpu(choice->component, choice->toolkit, device->capability, ptx_allowed,
                               chosen);
     return ptx_allowed &&

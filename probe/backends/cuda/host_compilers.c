@@ -10,10 +10,10 @@ static bool names_host_compiler(const char *flags) {
 }
 
 bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_build_setup *setup) {
-    return setup->host_compiler || gp_setting("NVCC_CCBIN") || names_host_compiler(setup->flags) ||
-           names_host_compiler(toolkit->arguments) ||
-           names_host_compiler(gp_setting("NVCC_PREPEND_FLAGS")) ||
-           names_host_compiler(gp_setting("NVCC_APPEND_FLAGS"));
+    return setup->host_compiler || gp_own_variable("NVCC_CCBIN") ||
+           names_host_compiler(setup->flags) || names_host_compiler(toolkit->arguments) ||
+           names_host_compiler(gp_own_variable("NVCC_PREPEND_FLAGS")) ||
+           names_host_compiler(gp_own_variable("NVCC_APPEND_FLAGS"));
 }
 
 /* The compiler in a command such as "ccache g++ -m64". */

@@ -60,7 +60,7 @@ static const char *toolkit_on_path(gp_context *context) {
 static const char *toolkit_for_clang(gp_context *context, gp_toolkit *clang,
                                      const gp_build_setup *setup) {
     gp_strings roots = gp_cuda_named_roots(context, setup);
-    const char *named = roots.count ? roots.items[0] : gp_setting("CUDA_PATH");
+    const char *named = roots.count ? roots.items[0] : gp_own_variable("CUDA_PATH");
     if (named)
         return named;
     const char *found = gp_labelled_value(context, ask_compiler(context, clang, setup->flags, "-v"),

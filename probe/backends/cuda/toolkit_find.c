@@ -28,7 +28,7 @@ static void add_toolkit_root(gp_context *context, toolkit_places *places, const 
 gp_strings gp_cuda_named_roots(gp_context *context, const gp_build_setup *setup) {
     if (setup->root)
         return gp_split(context, setup->root, ";");
-    return gp_split(context, gp_setting("CUDAToolkit_ROOT"), ";" GP_PATH_SEPARATOR);
+    return gp_split(context, gp_own_variable("CUDAToolkit_ROOT"), ";" GP_PATH_SEPARATOR);
 }
 
 /* The folders that may hold nvcc, in the order in which they are believed. */
@@ -43,10 +43,10 @@ static toolkit_places list_toolkit_places(gp_context *context, const gp_settings
                   ((toolkit_place){"the cache", gp_path_parent(context, setup->earlier_compiler)}));
     /* A conda recipe's compilers are in a prefix of their own. */
     add_toolkit_root(context, &places, "the conda environment",
-                     gp_setting("CONDA_BUILD") ? gp_setting("BUILD_PREFIX") : NULL);
-    add_toolkit_root(context, &places, "the conda environment", gp_setting("CONDA_PREFIX"));
-    add_toolkit_root(context, &places, "CUDA_PATH", gp_setting("CUDA_PATH"));
-    add_toolkit_root(context, &places, "CUDA_HOME", gp_setting("CUDA_HOME"));
+                     gp_own_variable("CONDA_BUILD") ? gp_own_variable("BUILD_PREFIX") : NULL);
+    add_toolkit_root(context, &places, "the conda environment", gp_own_variable("CONDA_PREFIX"));
+    add_toolkit_root(context, &places, "CUDA_PATH", gp_own_variable("CUDA_PATH"));
+    add_toolkit_root(context, &places, "CUDA_HOME", gp_own_variable("CUDA_HOME"));
     gp_strings path = gp_search_path(context, "PATH");
     for (size_t i = 0; i < path.count; i++)
         GP_APPEND(context, &places, ((toolkit_place){"PATH", path.items[i]}));
@@ -63,7 +63,7 @@ static const char *nvcc_in(gp_context *context, const char *folder) {
 
 gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
                         const gp_build_setup *setup) {
-    const char *command = gp_or(setup->compiler, gp_setting("CUDACXX"));
+    const char *command = gp_or(setup->compiler, gp_own_variable("CUDACXX"));
     if (command) {
         const char *option = setup->from_cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
         gp_toolkit named = gp_toolkit_at(context, GP_DEFAULT_BACKEND, command,
@@ -182,6 +182,6 @@ const char *gp_cuda_toolkit_fingerprint(gp_context *context, const gp_toolkit *t
     gp_record_write(&print, "arguments", gp_or(toolkit->arguments, ""));
     gp_record_write(&print, "host", gp_file_stamp(context, gp_or(host, "")));
     for (size_t i = 0; i < GP_COUNT(variables); i++)
-        gp_record_write(&print, variables[i], gp_or(gp_setting(variables[i]), ""));
+        gp_record_write(&print, variables[i], gp_or(gp_own_variable(variables[i]), ""));
     return print.data;
 }

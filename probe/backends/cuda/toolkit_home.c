@@ -53,7 +53,7 @@ void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit) {
 
 const char *gp_cuda_toolkits_at_odds(gp_context *context, const gp_build_setup *setup,
                                      const gp_memo *memo) {
-    const char *home = gp_setting("CUDA_HOME");
+    const char *home = gp_own_variable("CUDA_HOME");
     if (!home)
         return NULL;
     const char *nvcc = gp_path_join(context, home, "bin/nvcc" GP_PROGRAM_SUFFIX);

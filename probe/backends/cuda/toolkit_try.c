@@ -39,7 +39,8 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
         gp_trial other = with_host(*trial, gp_or(host, named));
         if (!host || gp_trial_run(context, &other).failure)
             continue;
-        bool by_option = !trial->setup.from_cmake && !gp_equal(gp_setting("CUDAHOSTCXX"), named);
+        bool by_option =
+            !trial->setup.from_cmake && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
         return gp_format(context, "The cause is the host compiler %s. It builds with %s%s%s", named,
                          by_option ? "--host-compiler=" : "CUDAHOSTCXX=", host,
                          by_option ? "" : " in the environment");

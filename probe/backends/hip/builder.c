@@ -90,7 +90,7 @@ static const char *try_special_archs(gp_context *context, const gp_trial *trial)
 
 static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
     (void)context;
-    setup->flags = gp_setting("HIPFLAGS");
+    setup->flags = gp_own_variable("HIPFLAGS");
 }
 
 GP_INTERNAL const gp_builder gp_hip_builder = {

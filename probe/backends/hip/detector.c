@@ -42,7 +42,7 @@ static void add_runtime_in(gp_context *context, const gp_settings *settings, gp_
 /* AMD's packages are often off the loader's path, and programs find them by their RUNPATH. */
 static void search_chosen_rocm(gp_context *context, const gp_settings *settings,
                                gp_driver_files *files) {
-    const char *root = gp_setting("ROCM_PATH");
+    const char *root = gp_own_variable("ROCM_PATH");
     if (root && gp_path_is_absolute(root))
         add_runtime_in(context, settings, files, root);
     add_runtime_in(context, settings, files, "/opt/rocm");

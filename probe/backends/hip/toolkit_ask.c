@@ -84,7 +84,7 @@ const char *gp_hip_toolkit_fingerprint(gp_context *context, const gp_toolkit *to
                     gp_file_stamp(context, gp_path_join(context, gp_or(include, ""), "hip")));
     gp_record_write(&print, "archs", gp_archs_text(context, &toolkit->archs));
     for (size_t i = 0; i < GP_COUNT(variables); i++)
-        gp_record_write(&print, variables[i], gp_or(gp_setting(variables[i]), ""));
+        gp_record_write(&print, variables[i], gp_or(gp_own_variable(variables[i]), ""));
     return print.data;
 }
 

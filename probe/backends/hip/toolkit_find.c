@@ -9,7 +9,8 @@
 #define HIP_VERSION_HEADER "hip/hip_version.h"
 
 static const char *named_rocm_root(gp_context *context, const gp_build_setup *setup) {
-    const char *root = gp_or(setup->root, gp_or(gp_setting("ROCM_PATH"), gp_setting("HIP_PATH")));
+    const char *root =
+        gp_or(setup->root, gp_or(gp_own_variable("ROCM_PATH"), gp_own_variable("HIP_PATH")));
     return root ? gp_path_absolute(context, root) : NULL;
 }
 
@@ -76,9 +77,9 @@ static gp_toolkits search_clangs(gp_context *context, const gp_settings *setting
                                  const gp_build_setup *setup, bool first_only) {
     gp_strings roots = rocm_roots(context, settings, setup);
     gp_toolkits found = {0};
-    add_clang_in(context, &found, gp_setting("HIP_CLANG_PATH"), "HIP_CLANG_PATH");
+    add_clang_in(context, &found, gp_own_variable("HIP_CLANG_PATH"), "HIP_CLANG_PATH");
     add_clang_of_root(context, &found, named_rocm_root(context, setup),
-                      setup->root || gp_setting("ROCM_PATH") ? "ROCM_PATH" : "HIP_PATH");
+                      setup->root || gp_own_variable("ROCM_PATH") ? "ROCM_PATH" : "HIP_PATH");
     for (size_t i = 0; i < found.count; i++)
         found.items[i].is_named = found.items[i].named_by_root = true;
     if (setup->earlier_compiler && gp_file_is_program(setup->earlier_compiler))
@@ -109,7 +110,7 @@ gp_toolkits gp_hip_installed(gp_context *context, const gp_settings *settings,
 
 gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
                        const gp_build_setup *setup) {
-    const char *command = gp_or(setup->compiler, gp_setting("HIPCXX"));
+    const char *command = gp_or(setup->compiler, gp_own_variable("HIPCXX"));
     gp_toolkit toolkit = {.backend = gp_backend_named("hip"), .version = GP_UNKNOWN};
     if (command) {
         toolkit = gp_toolkit_at(context, toolkit.backend, command,

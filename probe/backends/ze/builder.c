@@ -22,7 +22,7 @@ static int64_t ze_api_version(gp_context *context, const char *header) {
 /* A prefix that was named is never replaced. */
 static gp_toolkit find_ze_header(gp_context *context, const gp_settings *settings,
                                  const gp_build_setup *setup) {
-    const char *named = gp_or(setup->root, gp_setting("ZE_ROOT"));
+    const char *named = gp_or(setup->root, gp_own_variable("ZE_ROOT"));
     gp_toolkit toolkit = {.backend = gp_backend_named("ze"),
                           .origin = named ? "ZE_ROOT" : "a search",
                           .is_named = named != NULL};
