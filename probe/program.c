@@ -2,18 +2,14 @@
 #define GP_ONE_UNIT
 #include "stages.c"
 
-#include "output/diagnosis_json.c"
-#include "output/diagnosis_text.c"
-
-#include "schedule/book.c"
-#include "schedule/ctest_run.c"
-#include "schedule/examine.c"
-#include "schedule/journal.c"
-#include "schedule/visible.c"
-
+#if GP_IN_PART(6)
 #include "output/capture_privacy.c"
 #include "output/capture_text.c"
+#include "output/diagnosis_json.c"
+#include "output/diagnosis_text.c"
+#endif
 
+#if GP_IN_PART(7)
 #include "cli/archs.c"
 #include "cli/build_request.c"
 #include "cli/capture.c"
@@ -33,3 +29,9 @@
 #include "cli/report.c"
 #include "cli/run.c"
 #include "cli/schedule.c"
+#include "schedule/book.c"
+#include "schedule/ctest_run.c"
+#include "schedule/examine.c"
+#include "schedule/journal.c"
+#include "schedule/visible.c"
+#endif

@@ -1,6 +1,8 @@
-/* Every stage, for the two products that are each compiled as one translation unit. */
+/* Every stage, for the two products that are each compiled as one translation unit. The numbered
+ * parts are of about one size, so that a configure can compile them side by side. */
 #include "base/compiler.h"
 
+#if GP_IN_PART(0)
 #include "base/context.c"
 #include "base/json.c"
 #include "base/number.c"
@@ -8,7 +10,6 @@
 #include "base/spelling.c"
 #include "base/text.c"
 #include "base/unicode.c"
-
 #include "os/command_line_windows.c"
 #include "os/convert_windows.c"
 #include "os/files_posix.c"
@@ -20,7 +21,11 @@
 #include "os/save.c"
 #include "os/system_posix.c"
 #include "os/system_windows.c"
+#endif
 
+#if GP_IN_PART(1)
+#include "formats/fields.c"
+#include "formats/saved_report.c"
 #include "sources/capture.c"
 #include "sources/capture_read.c"
 #include "sources/driver_answer.c"
@@ -40,7 +45,9 @@
 #include "sources/sighting.c"
 #include "sources/survey.c"
 #include "sources/system_files.c"
+#endif
 
+#if GP_IN_PART(2)
 #include "machine/backend.c"
 #include "machine/fingerprint.c"
 #include "machine/hardware.c"
@@ -52,10 +59,15 @@
 #include "machine/report.c"
 #include "machine/rules.c"
 #include "machine/verdict.c"
+#include "plan/archs.c"
+#include "plan/component.c"
+#include "plan/fit.c"
+#include "plan/own_list.c"
+#include "plan/plan.c"
+#include "plan/target.c"
+#endif
 
-#include "formats/fields.c"
-#include "formats/saved_report.c"
-
+#if GP_IN_PART(3)
 #include "backends/cuda/backend.c"
 #include "backends/cuda/chips.c"
 #include "backends/cuda/detector.c"
@@ -71,33 +83,10 @@
 #include "backends/cuda/smi.c"
 #include "backends/cuda/tegra.c"
 #include "backends/cuda/wsl.c"
-#include "backends/hip/backend.c"
-#include "backends/hip/chips.c"
-#include "backends/hip/detector.c"
-#include "backends/hip/kfd.c"
-#include "backends/hip/offers.c"
-#include "backends/hip/query.c"
-#include "backends/hip/rules.c"
 #include "backends/list.c"
-#include "backends/ze/backend.c"
-#include "backends/ze/detector.c"
-#include "backends/ze/offers.c"
-#include "backends/ze/query.c"
+#endif
 
-#include "plan/archs.c"
-#include "plan/component.c"
-#include "plan/fit.c"
-#include "plan/own_list.c"
-#include "plan/plan.c"
-#include "plan/target.c"
-
-#include "build/build.c"
-#include "build/choose_target.c"
-#include "build/choose_toolkit.c"
-#include "build/libraries.c"
-#include "build/toolkit.c"
-#include "build/trial.c"
-
+#if GP_IN_PART(4)
 #include "backends/cuda/archs.c"
 #include "backends/cuda/archs_text.c"
 #include "backends/cuda/builder.c"
@@ -109,13 +98,35 @@
 #include "backends/cuda/toolkit_home.c"
 #include "backends/cuda/toolkit_releases.c"
 #include "backends/cuda/toolkit_try.c"
+#include "build/build.c"
+#include "build/choose_target.c"
+#include "build/choose_toolkit.c"
+#include "build/libraries.c"
+#include "build/toolkit.c"
+#include "build/trial.c"
+#endif
+
+#if GP_IN_PART(5)
 #include "backends/hip/archs.c"
+#include "backends/hip/backend.c"
 #include "backends/hip/builder.c"
+#include "backends/hip/chips.c"
 #include "backends/hip/choose.c"
+#include "backends/hip/detector.c"
+#include "backends/hip/kfd.c"
+#include "backends/hip/offers.c"
+#include "backends/hip/query.c"
+#include "backends/hip/rules.c"
 #include "backends/hip/toolkit_ask.c"
 #include "backends/hip/toolkit_find.c"
+#include "backends/ze/backend.c"
 #include "backends/ze/builder.c"
+#include "backends/ze/detector.c"
+#include "backends/ze/offers.c"
+#include "backends/ze/query.c"
+#endif
 
+#if GP_IN_PART(6)
 #include "output/cmake_answer.c"
 #include "output/escape.c"
 #include "output/generate.c"
@@ -125,3 +136,4 @@
 #include "output/report_text.c"
 #include "output/template.c"
 #include "output/values.c"
+#endif

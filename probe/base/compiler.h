@@ -34,6 +34,14 @@
 #define GP_MAYBE_UNUSED
 #endif
 
+/* With GP_PARTS, the compiler is run that many times at once, each time with another GP_PART. */
+#ifdef GP_PARTS
+#undef GP_ONE_UNIT
+#define GP_IN_PART(number) ((number) % GP_PARTS == GP_PART)
+#else
+#define GP_IN_PART(number) 1
+#endif
+
 /* Built as one unit, internal functions are static: even libgpuprobe.a shows only gpuprobe_*. */
 #ifdef GP_ONE_UNIT
 #define GP_INTERNAL static GP_MAYBE_UNUSED
