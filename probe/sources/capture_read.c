@@ -67,7 +67,7 @@ static void read_capture_line(capture_reader *reader, const char *line) {
 
     gp_capture *capture = &reader->capture;
     const gp_capture_entry *last = capture->count ? &capture->items[capture->count - 1] : NULL;
-    if (last && last->kind == kind && gp_equal(last->subject, subject.data)) {
+    if (last && last->kind == (gp_capture_kind)kind && gp_equal(last->subject, subject.data)) {
         gp_text_char(&reader->value, '\n');
     } else {
         GP_APPEND(context, capture, ((gp_capture_entry){(gp_capture_kind)kind, subject.data, ""}));
