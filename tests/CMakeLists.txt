@@ -32,6 +32,9 @@ function(add_case name file)
   if(NOT name STREQUAL "install")
     set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED installed)
   endif()
+  if(name MATCHES "^real_gpu") # One's contexts would change another's free memory.
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK real_gpu)
+  endif()
 endfunction()
 
 add_case(install support/fixtures.sh install_for_tests "$<IF:$<BOOL:$<CONFIG>>,$<CONFIG>,none>")
