@@ -13,8 +13,9 @@ static void show_progress(const gp_context *context, const char *text) {
         (void)fprintf(stderr, "\r%-50s\r", text);
 }
 
-static const char *describe_system(gp_context *context, const gp_settings *settings) {
-    const char *release = gp_system_text(context, settings, "/etc/os-release");
+static const char *describe_system(gp_context *context, gp_settings settings) {
+    settings.capture = NULL;
+    const char *release = gp_system_text(context, &settings, "/etc/os-release");
     gp_strings words = {0};
     gp_text text = gp_text_new(context);
     gp_strings_add_shell_words(context, &words,
@@ -133,7 +134,7 @@ static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *di
 
 int gp_command_doctor(gp_invocation *call) {
     gp_context *context = call->context;
-    gp_diagnosis diagnosis = {.system = describe_system(context, &call->settings)};
+    gp_diagnosis diagnosis = {.system = describe_system(context, call->settings)};
     call->settings.launch = call->options.launch != NULL;
     show_progress(context, "asking the drivers...");
     diagnosis.machine = gp_probe_machine(context, &call->settings, GP_EVERY_BACKEND, NULL);
@@ -145,6 +146,9 @@ int gp_command_doctor(gp_invocation *call) {
         diagnose_backend(&build, id, &diagnosis);
     show_progress(context, "");
     gp_strings_extend(context, &diagnosis.notes, build.notices);
+    if (gp_is_replayed(call->settings.capture))
+        gp_strings_add(context, &diagnosis.notes,
+                       "the GPUs are a capture's; the system and the toolkits are this computer's");
     if (!diagnosis.findings.count)
         gp_strings_add(context, &diagnosis.notes, "no back end has a GPU or a toolkit here");
     gp_print(call,

@@ -127,6 +127,11 @@ static const char *answer_of_driver(const gp_evidence *evidence) {
 static void ask_driver(gp_probe *probe, gp_evidence *evidence) {
     int64_t start = gp_clock_ms();
     take_records(evidence, answer_of_driver(evidence));
+    if (gp_is_replayed(evidence->settings->capture) && evidence->settings->launch &&
+        evidence->detector->can_launch && evidence->driver.devices.count &&
+        !evidence->driver.launches)
+        gp_fail(evidence->context, "this capture holds no launch: drop --launch, or make one with "
+                                   "gpuprobe capture --launch");
     if (evidence->id != GP_DEFAULT_BACKEND)
         return;
     probe->time_left_ms -= gp_clock_ms() - start;

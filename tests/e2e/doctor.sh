@@ -122,6 +122,16 @@ test_its_json_is_a_saved_report() {
     printed 75-real
 }
 
+test_a_replayed_machine() {
+    only_simulated_toolkits
+    machine 'host T4'
+    gpuprobe capture >t4.capture
+    machine 'host H100' 'file etc/os-release PRETTY_NAME=Here'
+    installed_toolkit 13.0
+    doctor 0 --replay t4.capture
+    said 'on Here, ' 'builds for 75-real' "note: the GPUs are a capture's"
+}
+
 test_progress_on_a_terminal() {
     needs script
     only_simulated_toolkits

@@ -98,6 +98,20 @@ test_earlier_failures_keep_their_verdict() {
     done
 }
 
+test_a_capture_keeps_the_outcome() {
+    for fault in cuLaunchKernel:idle:1 cuCtxCreate_v2:46 cuStreamSynchronize:crash:1; do
+        machine "host H100*3 fault=$fault"
+        there=$(gpuprobe --launch | grep -E 'test kernel|not usable|fix:' | sed "s|$GPUPROBE_SYSROOT||g")
+        gpuprobe capture --launch >launched.capture
+        gpuprobe capture >plain.capture
+        machine
+        same "$(gpuprobe --replay launched.capture | grep -E 'test kernel|not usable|fix:')" "$there"
+    done
+    succeeds gpuprobe check --launch --replay launched.capture
+    exits 2 gpuprobe check --launch --replay plain.capture
+    said 'holds no launch'
+}
+
 test_is_refused_where_it_would_do_nothing() {
     for backend in hip ze; do
         exits 2 gpuprobe check --launch --backend $backend

@@ -117,7 +117,7 @@ check_examples() {
 }
 
 check_capture() {
-    gpuprobe capture >"$RESULTS/capture.txt"
+    gpuprobe capture --launch >"$RESULTS/capture.txt"
     for uuid in $(smi uuid); do lacks "$RESULTS/capture.txt" "$uuid"; done
     succeeds gpuprobe --json --replay "$RESULTS/capture.txt"
     read_json

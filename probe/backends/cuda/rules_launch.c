@@ -17,12 +17,8 @@ typedef struct {
     size_t count;
 } launch_failures;
 
-static bool launch_was_asked(const gp_evidence *evidence) {
-    return evidence->settings->launch || evidence->driver.launches;
-}
-
 bool gp_cuda_fails_launch(const gp_evidence *evidence, const gp_driver_device *described) {
-    return launch_was_asked(evidence) && !gp_driver_fact(described, "launch-passed");
+    return evidence->driver.launches && !gp_driver_fact(described, "launch-passed");
 }
 
 static void explain_launch_error(launch_failure *failure, const char **meaning, bool exclusive) {
@@ -148,7 +144,7 @@ static const char *launch_failures_text(gp_context *context, const launch_failur
 
 bool gp_cuda_rule_launched(const gp_evidence *evidence, gp_verdict *verdict) {
     gp_context *context = evidence->context;
-    if (!launch_was_asked(evidence) || !gp_cuda_rule_offered(evidence, verdict))
+    if (!evidence->driver.launches || !gp_cuda_rule_offered(evidence, verdict))
         return false;
     launch_failures failures = list_launch_failures(evidence);
     verdict->reason =
