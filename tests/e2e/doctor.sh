@@ -155,19 +155,19 @@ test_hip_and_level_zero_without_their_gpus() {
 }
 
 test_hip_beside_a_broken_cuda() {
-    machine 'host H100 error=803' 'amd gfx942' rocr
+    machine 'host H100 error=803' 'amd gfx90a' 'rocr old'
     only_simulated_toolkits
     doctor 1
     said 'HIP has a usable GPU, but no toolkit' HIPCXX
     rocm 6.3 gfx90a gfx942
     fitting=$CLANG
-    rocm 5.2 gfx90a
+    rocm 5.2 gfx908
     export HIPCXX="$CLANG" ROCM_PATH="$WORK/rocm-6.3"
     doctor 0 --launch
     said 'CUDA has no usable GPU (driver-mismatch)' 'HIP is ready, but' "use HIPCXX=$fitting"
     json_is toolkits.0.backend hip
     json_is toolkits.0.architectures null
-    json_is toolkits.1.architectures gfx942
+    json_is toolkits.1.architectures gfx90a
 }
 
 test_level_zero() {
@@ -184,7 +184,7 @@ test_level_zero() {
 
 test_with_a_real_hip_compiler() {
     needs_hip_compiler
-    machine 'amd gfx90a' rocr
+    machine 'amd gfx90a' 'rocr old'
     succeeds gpuprobe doctor
     said 'HIP is ready:' 'from HIPCXX builds for gfx90a'
 }
