@@ -92,6 +92,12 @@ test_library_page() {
     printed 'using the GPU'
 }
 
+test_architecture_page_names_real_tests() {
+    sed -n '/^## What we rely on/,/^## To add/s/.*| \(`[a-z_]*\.[^|]*\) |$/\1/p' "$SOURCE/docs/architecture.md" |
+        tr -d '`,' | tr ' ' '\n' | grep . >names
+    while IFS=. read -r topic case; do holds "$SOURCE/tests/e2e/$topic.sh" "test_$case()"; done <names
+}
+
 test_links_lead_somewhere() {
     for page in "$SOURCE/README.md" "$SOURCE/tests/README.md" "$SOURCE"/docs/*.md; do
         grep -oE '\]\([^):#]+[)#]' "$page" | sed 's/^..//; s/.$//' | while read -r link; do

@@ -84,4 +84,6 @@ layer_rocr() {
     fi
     [ -e "$WORK/kfd.so" ] || "$TEST_CC" -shared -fPIC -I"$SUPPORT" "$SUPPORT/simulated_kfd.c" -o "$WORK/kfd.so" -ldl
     export LD_PRELOAD="$WORK/kfd.so" ASAN_OPTIONS=verify_asan_link_order=0
+    # A sanitizer loads the system's C++ library first, which is too old for the newer runtime.
+    case ${1:-},$TEST_CFLAGS in old,*) ;; *-fsanitize*) LD_PRELOAD="$LD_PRELOAD $TEST_TOOLS/rocr/lib/libstdc++.so.6" ;; esac
 }
