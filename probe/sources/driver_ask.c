@@ -3,6 +3,7 @@
 
 #include "os/process.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define LAST_WORDS "\ngoodbye\n"
@@ -33,22 +34,20 @@ static void answer_parent(gp_context *context, void *data) {
     gp_strings depth = gp_split(context, child->command.items[DEPTH_ARGUMENT], "+");
     session.free_memory = gp_strings_have(&depth, "free-memory");
     session.launch = gp_strings_have(&depth, "launch");
+    gp_text_format(&session.records, "\n%s\n", child->driver->command);
     gp_driver_converse(&session, child->driver, files);
     gp_text_add(&session.records, LAST_WORDS);
     send_records(&session.records, child);
 }
 
 void gp_driver_child(const gp_driver *driver, gp_strings command) {
-    static const char out_of_memory[] = "not-started out of memory\n";
     gp_context context = {0};
     driver_child child = {driver, command, gp_process_isolate(), gp_process_id()};
-    if (command.count < FIRST_FILE_ARGUMENT)
-        gp_process_quit();
-    gp_channel_write(child.channel, "\n", 1);
-    gp_channel_write(child.channel, driver->command, strlen(driver->command));
-    gp_channel_write(child.channel, "\n", 1);
-    if (!gp_attempt(&context, answer_parent, &child))
-        gp_channel_write(child.channel, out_of_memory, sizeof out_of_memory - 1);
+    if (command.count >= FIRST_FILE_ARGUMENT && !gp_attempt(&context, answer_parent, &child)) {
+        char excuse[128];
+        (void)snprintf(excuse, sizeof excuse, "\n%s\nnot-started out of memory\n", driver->command);
+        gp_channel_write(child.channel, excuse, strlen(excuse));
+    }
     gp_process_quit();
 }
 
