@@ -43,9 +43,9 @@ static void plan_candidate(gp_context *context, void *data) {
     toolkit_candidate *it = data;
     const gp_plan *plan = &it->decision.plan;
     const gp_toolkit *toolkit = &it->decision.toolkit;
-    gp_offer offer = {gp_toolkit_label(context, toolkit), toolkit->version, toolkit->archs,
-                      gp_or(toolkit->problem, it->refusal)};
-    it->decision.plan = gp_plan_component(context, it->component, &it->part->target, &offer);
+    gp_repertoire repertoire = {gp_toolkit_label(context, toolkit), toolkit->version,
+                                toolkit->archs, gp_or(toolkit->problem, it->refusal)};
+    it->decision.plan = gp_plan_component(context, it->component, &it->part->target, &repertoire);
     if (plan->outcome != GP_PLAN_ON)
         it->grade = SERVES_NOTHING;
     else if (it->lack)

@@ -11,14 +11,14 @@ typedef struct {
     int64_t version;
     gp_archs archs;
     const char *problem; /* Why it builds nothing; else NULL. */
-} gp_offer;
+} gp_repertoire;
 
 /* All that a choice of code depends on, apart from the GPU. */
 typedef struct {
     gp_context *context;
     const gp_component *component;
     const gp_target *target;
-    const gp_offer *toolkit;
+    const gp_repertoire *toolkit;
 } gp_choice;
 
 /* The code for one GPU. */

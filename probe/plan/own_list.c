@@ -19,7 +19,7 @@ gp_own_list_plan gp_plan_own_list(gp_context *context, const gp_component *compo
         gp_archs_merge(context, &target.listed, &plan->gpus);
 
     /* Likewise an entry that the toolkit lacks: the compiler will say so. */
-    gp_offer toolkit = {.archs = code->archs_of_release(context, toolkit_version)};
+    gp_repertoire toolkit = {.archs = code->archs_of_release(context, toolkit_version)};
     gp_archs_merge(context, &toolkit.archs, &target.listed);
     gp_component literal = *component;
     literal.preferred = (gp_archs){0};

@@ -9,7 +9,7 @@ typedef struct {
     gp_context *context;
     const gp_component *component;
     const gp_target *target;
-    const gp_offer *toolkit;
+    const gp_repertoire *toolkit;
     gp_backend_id backend;
     const gp_code *code;
     gp_choice choice;
@@ -274,7 +274,7 @@ static bool some_machine_fits(planning *work) {
 }
 
 static const char *why_toolkit_falls_short(planning *work) {
-    const gp_offer *toolkit = work->toolkit;
+    const gp_repertoire *toolkit = work->toolkit;
     int64_t needed = work->component->min_toolkit;
     work->plan.toolkit_misfit = toolkit->problem || (needed && toolkit->version < needed);
     if (toolkit->problem || !work->plan.toolkit_misfit)
@@ -285,7 +285,7 @@ static const char *why_toolkit_falls_short(planning *work) {
 }
 
 gp_plan gp_plan_component(gp_context *context, const gp_component *component,
-                          const gp_target *target, const gp_offer *toolkit) {
+                          const gp_target *target, const gp_repertoire *toolkit) {
     gp_backend_id backend = gp_component_backend(component);
     planning work = {context,
                      component,

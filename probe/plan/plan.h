@@ -24,7 +24,7 @@ typedef struct {
 
 /* The toolkit may be NULL, so that it is asked only when it matters. */
 GP_INTERNAL gp_plan gp_plan_component(gp_context *context, const gp_component *component,
-                                      const gp_target *target, const gp_offer *toolkit);
+                                      const gp_target *target, const gp_repertoire *toolkit);
 /* Off, or impossible if the component is required. */
 GP_INTERNAL gp_plan gp_plan_refusal(const gp_component *component, const char *reason);
 

@@ -17,7 +17,7 @@ static const char *const own_lists[] = {"90a",      "90a 100a", "80 90",     "10
 typedef struct {
     gp_device gpus[MAX_GPUS];
     gp_report machine;
-    gp_offer toolkit;
+    gp_repertoire toolkit;
     gp_component component;
     gp_plan plan;
     int round;
@@ -76,8 +76,8 @@ static void invent(gp_context *context, uint64_t *seed, scene *s) {
         s->gpus[i].capability = capabilities[random_below(seed, GP_COUNT(capabilities))];
         s->gpus[i].total_memory = (int64_t)(1 + random_below(seed, 80)) << 30;
     }
-    s->toolkit =
-        (gp_offer){.label = "nvcc", .version = releases[random_below(seed, GP_COUNT(releases))]};
+    s->toolkit = (gp_repertoire){.label = "nvcc",
+                                 .version = releases[random_below(seed, GP_COUNT(releases))]};
     gp_archs plain = gp_cuda_release_archs(context, s->toolkit.version);
     s->toolkit.archs = gp_cuda_with_suffixes(context, &plain, s->toolkit.version);
     s->component = (gp_component){.name = "cuda"};

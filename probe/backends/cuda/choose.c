@@ -6,7 +6,7 @@
 enum { FUTURE_CAPABILITY = 999 };
 
 /* The form that the component would rather have than a plain entry, if the toolkit has it. */
-static char preferred_suffix(const gp_component *component, const gp_offer *toolkit,
+static char preferred_suffix(const gp_component *component, const gp_repertoire *toolkit,
                              int64_t number) {
     for (size_t i = 0; i < component->preferred.count; i++) {
         const gp_arch *form = &component->preferred.items[i];
@@ -16,7 +16,7 @@ static char preferred_suffix(const gp_component *component, const gp_offer *tool
     return '\0';
 }
 
-static bool is_on_offer(const gp_component *component, const gp_offer *toolkit,
+static bool is_on_offer(const gp_component *component, const gp_repertoire *toolkit,
                         const gp_arch *arch) {
     if (component->architectures.count)
         return gp_sm_find(&toolkit->archs, gp_sm_number(arch), gp_sm_suffix(arch)) != NULL;
@@ -39,8 +39,8 @@ static bool runs_as(const gp_arch *arch, code_kind kind, int64_t capability) {
            (kind == ANY_PTX || !gp_sm_suffix(arch));
 }
 
-static bool choose_code(const gp_component *component, const gp_offer *toolkit, int64_t capability,
-                        code_kind kind, gp_arch *chosen) {
+static bool choose_code(const gp_component *component, const gp_repertoire *toolkit,
+                        int64_t capability, code_kind kind, gp_arch *chosen) {
     const gp_archs *offered =
         component->architectures.count ? &component->architectures : &toolkit->archs;
     const gp_arch *best = NULL;
@@ -57,7 +57,7 @@ static bool choose_code(const gp_component *component, const gp_offer *toolkit, 
     return best != NULL;
 }
 
-static bool choose_for_gpu(const gp_component *component, const gp_offer *toolkit,
+static bool choose_for_gpu(const gp_component *component, const gp_repertoire *toolkit,
                            int64_t capability, bool ptx_allowed, gp_arch *chosen) {
     return choose_code(component, toolkit, capability, MACHINE_CODE, chosen) ||
            (ptx_allowed && choose_code(component, toolkit, capability, ANY_PTX, chosen));
@@ -128,8 +128,8 @@ void gp_cuda_add_forward_ptx(const gp_choice *choice, gp_archs *archs) {
         gp_archs_add(choice->context, archs, ptx);
 }
 
-static gp_archs oldest_of_each_major(gp_context *context, const gp_offer *toolkit, int64_t min_cc,
-                                     bool with_tegras) {
+static gp_archs oldest_of_each_major(gp_context *context, const gp_repertoire *toolkit,
+                                     int64_t min_cc, bool with_tegras) {
     gp_archs archs = {0};
     int64_t covered_major = GP_UNKNOWN, newest = GP_UNKNOWN;
     for (size_t i = 0; i < toolkit->archs.count; i++) {
@@ -147,7 +147,7 @@ static gp_archs oldest_of_each_major(gp_context *context, const gp_offer *toolki
     return archs;
 }
 
-static gp_arch in_preferred_form(const gp_component *component, const gp_offer *toolkit,
+static gp_arch in_preferred_form(const gp_component *component, const gp_repertoire *toolkit,
                                  gp_arch arch) {
     int64_t number = gp_sm_number(&arch);
     if (gp_sm_suffix(&arch))
@@ -158,7 +158,7 @@ static gp_arch in_preferred_form(const gp_component *component, const gp_offer *
 
 /* A preferred form runs on fewer GPUs than the plain one. The others get older PTX. */
 static gp_archs portable_as_preferred(gp_context *context, const gp_component *component,
-                                      const gp_offer *toolkit, const gp_archs *plain) {
+                                      const gp_repertoire *toolkit, const gp_archs *plain) {
     gp_archs archs = {0};
     for (size_t i = 0; i < plain->count; i++)
         gp_archs_add(context, &archs, in_preferred_form(component, toolkit, plain->items[i]));
@@ -177,7 +177,7 @@ static gp_archs portable_as_preferred(gp_context *context, const gp_component *c
 gp_archs gp_cuda_portable(const gp_choice *choice) {
     gp_context *context = choice->context;
     const gp_component *component = choice->component;
-    const gp_offer *toolkit = choice->toolkit;
+    const gp_repertoire *toolkit = choice->toolkit;
     gp_archs archs = {0};
     if (!component->architectures.count) {
         const char *processor = choice->target->processor; /* Jetsons have only this one. */
@@ -193,7 +193,7 @@ gp_archs gp_cuda_portable(const gp_choice *choice) {
     return archs;
 }
 
-static GP_NORETURN void refuse_listed(gp_context *context, const gp_offer *toolkit,
+static GP_NORETURN void refuse_listed(gp_context *context, const gp_repertoire *toolkit,
                                       const gp_arch *arch) {
     gp_text known = gp_text_new(context);
     for (size_t i = 0; i < toolkit->archs.count; i++)
@@ -209,7 +209,7 @@ static GP_NORETURN void refuse_listed(gp_context *context, const gp_offer *toolk
 
 /* The target's list, with all and all-major spelt out as nvcc means them. */
 static gp_archs expand_listed(gp_context *context, const gp_component *component,
-                              const gp_offer *toolkit, const gp_target *target) {
+                              const gp_repertoire *toolkit, const gp_target *target) {
     gp_archs archs = {0};
     if (target->all || target->all_major)
         archs = oldest_of_each_major(context, toolkit, component->needs.min_cc, false);
@@ -227,7 +227,7 @@ static gp_archs expand_listed(gp_context *context, const gp_component *component
 }
 
 /* The nearest that a component with ARCHITECTURES has to a listed entry. */
-static bool choose_among_own(const gp_component *component, const gp_offer *toolkit,
+static bool choose_among_own(const gp_component *component, const gp_repertoire *toolkit,
                              const gp_arch *wanted, gp_arch *chosen) {
     const gp_arch *same =
         gp_sm_find(&component->architectures, gp_sm_number(wanted), gp_sm_suffix(wanted));
@@ -256,7 +256,7 @@ static const char *entry_text(gp_context *context, gp_arch arch) {
 gp_archs gp_cuda_listed(const gp_choice *choice, gp_strings *changes) {
     gp_context *context = choice->context;
     const gp_component *component = choice->component;
-    const gp_offer *toolkit = choice->toolkit;
+    const gp_repertoire *toolkit = choice->toolkit;
     const gp_target *target = choice->target;
     gp_archs listed = expand_listed(context, component, toolkit, target), archs = {0};
     if (target->portable)
