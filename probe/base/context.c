@@ -101,8 +101,8 @@ void *gp_make_room(gp_context *context, void *items, size_t count, size_t size) 
         array->free_bytes -= size;
         return items;
     }
-    void *copy = gp_allocate(context, count + 1, 2 * size);
-    remember_array(context, (gp_array){copy, bytes + size, bytes + size});
+    void *copy = gp_allocate(context, count + 2, 2 * size);
+    remember_array(context, (gp_array){copy, bytes + size, bytes + 3 * size});
     return count ? memcpy(copy, items, bytes) : copy;
 }
 

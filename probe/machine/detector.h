@@ -50,8 +50,9 @@ typedef struct gp_detector {
 
     /* Runs its own sources that are quick and wake no GPU, and sets evidence->own. */
     void (*gather)(gp_evidence *evidence);
-    /* Asks slow sources, if the merged devices leave a need for them. It may be NULL. */
-    void (*look_further)(gp_evidence *evidence, int64_t timeout_ms);
+    /* Asks slow sources, if the merged devices leave a need for them, and returns whether it did.
+     * It may be NULL. */
+    bool (*look_further)(gp_evidence *evidence, int64_t timeout_ms);
     /* Adds what its own evidence shows of a change to the machine. It may be NULL. */
     void (*stamp)(const gp_evidence *evidence, gp_text *fingerprint);
     /* The GPUs in the driver's answer, in its order. */

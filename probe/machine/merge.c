@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    gp_sighting sighting;
+    const gp_sighting *sighting;
     size_t position;
 } listed_sighting;
 
@@ -24,7 +24,7 @@ typedef struct {
 } located_gpu;
 
 typedef struct {
-    located_gpu *items;
+    located_gpu **items; /* They are large, so the list grows and is sorted by pointers. */
     size_t count;
 } located_gpus;
 
@@ -35,16 +35,16 @@ static int compare_numbers(int64_t first, int64_t second) {
 
 static int compare_sightings(const void *first, const void *second) {
     const listed_sighting *one = first, *other = second;
-    if (one->sighting.address != other->sighting.address)
-        return compare_numbers(one->sighting.address, other->sighting.address);
-    if (gp_equal(one->sighting.source, other->sighting.source) &&
-        one->sighting.drm_card != other->sighting.drm_card)
-        return compare_numbers(one->sighting.drm_card, other->sighting.drm_card);
+    if (one->sighting->address != other->sighting->address)
+        return compare_numbers(one->sighting->address, other->sighting->address);
+    if (gp_equal(one->sighting->source, other->sighting->source) &&
+        one->sighting->drm_card != other->sighting->drm_card)
+        return compare_numbers(one->sighting->drm_card, other->sighting->drm_card);
     return compare_numbers((int64_t)one->position, (int64_t)other->position);
 }
 
 static int compare_gpus(const void *first, const void *second) {
-    const located_gpu *one = first, *other = second;
+    const located_gpu *one = *(located_gpu *const *)first, *other = *(located_gpu *const *)second;
     int order = compare_numbers(one->device.uses[GP_DEFAULT_BACKEND].index,
                                 other->device.uses[GP_DEFAULT_BACKEND].index);
     order = order ? order : compare_numbers(one->address, other->address);
@@ -73,21 +73,23 @@ static void list_gpu_sightings(gp_context *context, listed_sightings *all,
                                const gp_sightings *more) {
     for (size_t i = 0; i < more->count; i++)
         if (gp_sighting_is_gpu(&more->items[i]))
-            GP_APPEND(context, all, ((listed_sighting){more->items[i], all->count}));
+            GP_APPEND(context, all, ((listed_sighting){&more->items[i], all->count}));
 }
 
 static located_gpu *add_gpu(gp_context *context, located_gpus *gpus, int64_t address,
                             gp_device sighted) {
-    GP_APPEND(context, gpus, ((located_gpu){address, sighted, sighted, 0, gpus->count}));
-    return &gpus->items[gpus->count - 1];
+    located_gpu *gpu = gp_allocate(context, 1, sizeof *gpu);
+    *gpu = (located_gpu){address, sighted, sighted, 0, gpus->count};
+    GP_APPEND(context, gpus, gpu);
+    return gpu;
 }
 
 /* Each sighting that has an address. They are sorted, so those of one GPU follow each other. */
 static located_gpus locate_gpus(gp_context *context, const listed_sightings *sorted) {
     located_gpus gpus = {0};
     located_gpu *gpu = NULL;
-    for (size_t i = 0; i < sorted->count && sorted->items[i].sighting.address != GP_UNKNOWN; i++) {
-        const gp_sighting *seen = &sorted->items[i].sighting;
+    for (size_t i = 0; i < sorted->count && sorted->items[i].sighting->address != GP_UNKNOWN; i++) {
+        const gp_sighting *seen = sorted->items[i].sighting;
         if (!gpu || gpu->address != seen->address)
             gpu = add_gpu(context, &gpus, seen->address, gp_device_new());
         add_sighting(context, &gpu->sighted, *seen);
@@ -101,7 +103,7 @@ static located_gpu *place_of_offer(const gp_evidence *evidence, located_gpus *gp
                                    int64_t address) {
     gp_device sighted = gp_device_new();
     for (size_t i = 0; i < gpus->count && address != GP_UNKNOWN; i++) {
-        located_gpu *gpu = &gpus->items[i];
+        located_gpu *gpu = gpus->items[i];
         /* On WSL2 the address is the Windows host's, and may be a virtual adapter's here. */
         if (gpu->address != address || !gp_backend_of_vendor(gpu->device.vendor_id))
             continue;
@@ -154,7 +156,7 @@ static void add_offers(const gp_evidence *evidence, located_gpus *gpus) {
 /* A GPU that is part of the processor has no address, unless a driver made one up. */
 static void add_gpu_off_pci(gp_context *context, located_gpus *gpus, const gp_sighting *seen) {
     for (size_t i = 0; i < gpus->count; i++) {
-        gp_device *known = &gpus->items[i].device;
+        gp_device *known = &gpus->items[i]->device;
         if (known->vendor_id == seen->vendor_id && !gp_equal(known->kind, "discrete")) {
             gp_strings_add_new(context, &known->sources, seen->source);
             return;
@@ -182,21 +184,21 @@ gp_devices gp_merge_devices(const gp_evidence *evidence, size_t count) {
     for (size_t i = 0; i < count; i++)
         add_offers(&evidence[i], &gpus);
     for (size_t i = 0; i < sorted.count; i++)
-        if (sorted.items[i].sighting.address == GP_UNKNOWN)
-            add_gpu_off_pci(context, &gpus, &sorted.items[i].sighting);
+        if (sorted.items[i].sighting->address == GP_UNKNOWN)
+            add_gpu_off_pci(context, &gpus, sorted.items[i].sighting);
     if (gpus.count)
-        qsort(gpus.items, gpus.count, sizeof *gpus.items, compare_gpus);
+        qsort(gpus.items, gpus.count, sizeof(located_gpu *), compare_gpus);
     if (gpus.count > GP_MAX_DEVICES)
         gp_log(context, "merge: keeping %d of %zu GPUs", GP_MAX_DEVICES, gpus.count);
 
-    gp_devices devices = {0};
+    gp_devices devices = {gp_allocate(context, gpus.count, sizeof(gp_device)), 0};
     for (size_t i = 0; i < gpus.count && i < GP_MAX_DEVICES; i++) {
-        gp_device device = gpus.items[i].device;
+        gp_device device = gpus.items[i]->device;
         const gp_backend *backend = gp_backend_of_vendor(device.vendor_id);
         device.vendor = backend ? backend->vendor : "other";
-        device.pci_bus_id = gp_pci_address_text(context, gpus.items[i].address);
+        device.pci_bus_id = gp_pci_address_text(context, gpus.items[i]->address);
         gp_infer_architecture(context, &device);
-        GP_APPEND(context, &devices, device);
+        devices.items[devices.count++] = device;
     }
     return devices;
 }

@@ -176,10 +176,9 @@ static gp_report conclude(gp_probe *probe) {
     merge_evidence(probe);
     for (size_t i = 0; i < probe->count; i++) {
         gp_evidence *evidence = &probe->items[i];
-        if (!evidence->detector->look_further || evidence->settings->force == GP_FORCE_NO_GPU)
-            continue;
-        evidence->detector->look_further(evidence, probe->time_left_ms);
-        merge_evidence(probe);
+        if (evidence->detector->look_further && evidence->settings->force != GP_FORCE_NO_GPU &&
+            evidence->detector->look_further(evidence, probe->time_left_ms))
+            merge_evidence(probe);
     }
     name_devices(probe->items);
     return gp_judge(probe->items, probe->count);

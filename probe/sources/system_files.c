@@ -43,10 +43,10 @@ gp_strings gp_system_list(gp_context *context, const gp_settings *settings, cons
     gp_strings all = gp_is_replayed(settings->capture)
                          ? captured_names_in(context, settings->capture, folder)
                          : gp_folder_list(context, gp_system_path(context, settings, folder));
-    gp_strings names = {0};
+    gp_strings names = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)
         if (gp_starts_with(all.items[i], start))
-            gp_strings_add(context, &names, all.items[i]);
+            names.items[names.count++] = all.items[i];
     gp_strings_sort(&names);
     for (size_t i = 0; i < names.count && settings->capture; i++)
         gp_capture_keep(context, settings->capture, GP_CAPTURED_NAME,

@@ -84,15 +84,17 @@ static void gather_for_cuda(gp_evidence *evidence) {
     evidence->own = own;
 }
 
-static void look_further_for_cuda(gp_evidence *evidence, int64_t timeout_ms) {
+static bool look_further_for_cuda(gp_evidence *evidence, int64_t timeout_ms) {
     /* Reading procfs' details talks to the GPU, with no deadline: not after the driver hung. */
-    if (!evidence->driver.devices.count && evidence->driver.finished)
+    bool wants_names = !evidence->driver.devices.count && evidence->driver.finished;
+    if (wants_names)
         gp_cuda_read_procfs_names(evidence);
     if (gp_own_gpu_count(evidence))
-        return;
+        return wants_names;
     if (!evidence->slow_answer)
         evidence->slow_answer = gp_smi_ask(evidence, timeout_ms);
     gp_read_smi_rows(evidence, evidence->slow_answer);
+    return true;
 }
 
 static void stamp_for_cuda(const gp_evidence *evidence, gp_text *print) {

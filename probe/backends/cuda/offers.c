@@ -111,11 +111,10 @@ static void name_offers(const gp_evidence *evidence, gp_gpu_offers *offers) {
 }
 
 gp_gpu_offers gp_cuda_offers(const gp_evidence *evidence) {
-    gp_gpu_offers offers = {0};
-    for (size_t i = 0; i < evidence->driver.devices.count; i++) {
-        gp_gpu_offer offer = read_cuda_offer(evidence, &evidence->driver.devices.items[i]);
-        GP_APPEND(evidence->context, &offers, offer);
-    }
+    size_t count = evidence->driver.devices.count;
+    gp_gpu_offers offers = {gp_allocate(evidence->context, count, sizeof(gp_gpu_offer)), count};
+    for (size_t i = 0; i < count; i++)
+        offers.items[i] = read_cuda_offer(evidence, &evidence->driver.devices.items[i]);
     name_offers(evidence, &offers);
     return offers;
 }
