@@ -83,7 +83,8 @@ device 0 is NVIDIA H100 80GB HBM3'
     printed 'accelerator: ze
 Level Zero has 1 drivers'
     machine 'amd gfx90a gfx90a' 'rocr old'
-    succeeds "$BUILD/accelerator"
+    # AMD's runtime leaks.
+    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 succeeds "$BUILD/accelerator"
     printed 'accelerator: rocm
 HIP has 2 devices'
 }
