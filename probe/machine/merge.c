@@ -80,7 +80,7 @@ static located_gpu *add_gpu(gp_context *context, located_gpus *gpus, int64_t add
                             gp_device sighted) {
     located_gpu *gpu = gp_allocate(context, 1, sizeof *gpu);
     *gpu = (located_gpu){address, sighted, sighted, 0, gpus->count};
-    GP_APPEND(context, gpus, gpu);
+    GP_APPEND(context, gpus, gpu); /* NOLINT(bugprone-sizeof-expression): the items are pointers. */
     return gpu;
 }
 
