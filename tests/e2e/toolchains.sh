@@ -207,6 +207,19 @@ test_what_reaches_the_build_is_rehearsed_once() {
     builds -DCMAKE_CUDA_FLAGS=
 }
 
+test_a_reconfigure_lists_no_folder_of_path() {
+    needs_nvcc
+    needs strace
+    mkdir slow
+    export PATH="$PATH:$WORK/slow" ASAN_OPTIONS=detect_leaks=0
+    program
+    configure
+    succeeds strace -f -e trace=openat -o trace cmake "$BUILD"
+    said 'cuda is ON'
+    holds trace memos/rehearsal
+    lacks trace "$WORK/slow\""
+}
+
 test_the_compiler_beside_the_projects_c_compiler() {
     needs_new_gcc
     machine 'host H100'

@@ -61,7 +61,7 @@ static gp_strings versioned_compilers(gp_context *context, const gp_strings *pat
     return names;
 }
 
-gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup) {
+gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup, bool with_others) {
     gp_strings path = gp_search_path(context, "PATH"), hosts = {0}, seen = {0};
     const char *own = gp_host_compiler_of_project(context, setup);
     const char *usual = gp_find_program(context, path, "g++");
@@ -72,8 +72,9 @@ gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup) {
     gp_strings all = {0};
     gp_strings_add(context, &all, own);
     gp_strings_add(context, &all, usual);
-    gp_strings_extend(context, &all, versioned_compilers(context, &path));
-    for (size_t p = 0; p < path.count; p++)
+    if (with_others)
+        gp_strings_extend(context, &all, versioned_compilers(context, &path));
+    for (size_t p = 0; p < path.count && with_others; p++)
         gp_strings_add(context, &all,
                        gp_find_program(context, (gp_strings){&path.items[p], 1}, "g++"));
     usual = usual ? identity_of_compiler(context, usual) : NULL;

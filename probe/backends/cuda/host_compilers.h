@@ -9,7 +9,8 @@ GP_INTERNAL bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_b
 /* The project's C++ compiler, or the one beside its C compiler; or NULL. */
 GP_INTERNAL const char *gp_host_compiler_of_project(gp_context *context,
                                                     const gp_build_setup *setup);
-/* The project's, nvcc's default as "", and then the others, newest first. */
-GP_INTERNAL gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup);
+/* The project's, nvcc's default as "", and then perhaps the others, newest first. */
+GP_INTERNAL gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup,
+                                         bool with_others);
 
 #endif

@@ -33,7 +33,7 @@ static const char *cure_by_flags(gp_context *context, gp_trial trial) {
 
 static const char *cure_by_host_compiler(gp_context *context, const gp_trial *trial) {
     const char *named = trial->setup.host_compiler;
-    gp_strings hosts = named ? gp_host_compilers(context, &trial->setup) : (gp_strings){0};
+    gp_strings hosts = named ? gp_host_compilers(context, &trial->setup, true) : (gp_strings){0};
     for (size_t i = 0; i < hosts.count; i++) {
         const char *host = *hosts.items[i] ? hosts.items[i] : gp_program_named(context, "g++");
         gp_trial other = with_host(*trial, gp_or(host, named));
@@ -46,6 +46,15 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
                          by_option ? "" : " in the environment");
     }
     return NULL;
+}
+
+/* Finding the others lists every folder of PATH, which is slow on WSL2 and over NFS. */
+static gp_strings hosts_to_try(gp_context *context, const gp_trial *trial) {
+    gp_strings usual = gp_host_compilers(context, &trial->setup, false);
+    gp_trial first = with_host(*trial, usual.items[0]);
+    return gp_trial_passed_before(context, &first)
+               ? usual
+               : gp_host_compilers(context, &trial->setup, true);
 }
 
 static size_t first_host_to_try(gp_context *context, const gp_trial *trial,
@@ -70,7 +79,7 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
     gp_trial trial = {*toolkit, *setup, memo, {archs->items, archs->count > 0}};
     const char *named = gp_or(setup->host_compiler, ""), *problem = NULL;
     bool may_choose = may_choose_host(toolkit, setup);
-    gp_strings hosts = may_choose ? gp_host_compilers(context, setup) : (gp_strings){&named, 1};
+    gp_strings hosts = may_choose ? hosts_to_try(context, &trial) : (gp_strings){&named, 1};
     for (size_t i = first_host_to_try(context, &trial, &hosts); i < hosts.count; i++) {
         gp_trial each = with_host(trial, hosts.items[i]);
         gp_trial_result result = gp_trial_run(context, &each);
