@@ -17,6 +17,7 @@
 #
 #   _gpuprobe_named/<dir>/<test>       its needs
 #   _gpuprobe_running/<dir>/<file>     the needs of the tests that run the file
+#   _gpuprobe_running/<dir>            whether there are any such
 #   _gpuprobe_patterns/<dir>           a list of <needs>/<digest>; _gpuprobe_pattern/<digest>
 #   _gpuprobe_needs/<needs>/…          build, route, reason, pool
 #   _gpuprobe_build/<folder>/…         programs, emulated, needs (a list of <needs>:<percent>)
@@ -24,8 +25,8 @@
 #   _gpuprobe_directory/<list file>    answers that are kept for speed, as are
 #   _gpuprobe_macro/<needs>/<count>/<program> and _gpuprobe_found/<program>
 #
-# The global properties are _gpuprobe_journal, and _gpuprobe_stand_in/<dir>/<test> for a test that
-# was replaced.
+# The global properties are _gpuprobe_journal, and _gpuprobe_stand_in/<test>, the <dir>s in which
+# a test of that name was replaced.
 if(COMMAND _gpuprobe_declare_build)
   return()
 endif()
@@ -77,15 +78,19 @@ function(_gpuprobe_declare_pattern directory pattern needs)
 endfunction()
 
 # Gives the needs to the directory's tests that run a target, whose paths are in the folder's files.
-function(_gpuprobe_declare_target directory folder needs)
+# The directory may have moved since it was `built_in` another place.
+function(_gpuprobe_declare_target directory folder needs built_in)
   string(REGEX REPLACE "([][*?])" "[\\1]" folder "${folder}")
   file(GLOB files "${folder}/path-*")
+  _gpuprobe_keep("_gpuprobe_running/${directory}" TRUE)
   foreach(file IN LISTS files)
     file(READ "${file}" program)
     # The old form of add_test leaves a target's name as it is, for CTest to look for.
     get_filename_component(name "${program}" NAME)
     string(REGEX REPLACE "\\.exe$" "" name "${name}")
-    foreach(word IN ITEMS "${program}" "${name}" "./${name}")
+    file(RELATIVE_PATH moved "${built_in}" "${program}")
+    get_filename_component(moved "${moved}" REALPATH)
+    foreach(word IN ITEMS "${program}" "${moved}" "${name}" "./${name}")
       _gpuprobe_keep("_gpuprobe_running/${directory}/${word}" ${needs})
     endforeach()
   endforeach()
@@ -106,8 +111,13 @@ function(_gpuprobe_needs_of_test out directory name program arguments)
   if(NOT needs)
     set(needs "${_gpuprobe_running/${directory}/${program}}")
   endif()
-  foreach(word IN LISTS arguments) # After an emulator or mpirun, only a path is the program.
+  # After an emulator or mpirun, only a path is the program.
+  foreach(word IN LISTS program arguments)
     if(NOT needs AND word MATCHES "/")
+      set(needs "${_gpuprobe_running/${directory}/${word}}")
+    endif()
+    if(NOT needs AND word MATCHES "/" AND _gpuprobe_running/${directory})
+      get_filename_component(word "${word}" REALPATH)
       set(needs "${_gpuprobe_running/${directory}/${word}}")
     endif()
   endforeach()
@@ -264,7 +274,7 @@ function(_gpuprobe_define_stand_in macro route)
     __add_test("${_name}" "${_gpuprobe_run/program}" launch
                "--skip=${_gpuprobe_needs/${needs}/reason}" -- none)
     __set_tests_properties("${_name}" PROPERTIES @property@)
-    set_property(GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${_name}" TRUE]] call @ONLY)
+    set_property(GLOBAL APPEND PROPERTY "_gpuprobe_stand_in/${_name}" "${directory}"]] call @ONLY)
   _gpuprobe_define_relay(${macro} "${call}" 0 0)
 endfunction()
 
@@ -316,9 +326,13 @@ endfunction()
 # Sets one property. A stand-in gets none that judges the real test, or that it could not meet.
 function(_gpuprobe_set_property name key value)
   _gpuprobe_current_directory(directory)
-  get_property(stands_in GLOBAL PROPERTY "_gpuprobe_stand_in/${directory}/${name}")
-  if(stands_in AND key MATCHES "^(${_gpuprobe_result_keys}|RESOURCE_GROUPS)$")
-    return()
+  get_property(stand_ins GLOBAL PROPERTY "_gpuprobe_stand_in/${name}")
+  if(stand_ins AND key MATCHES "^(${_gpuprobe_result_keys}|RESOURCE_GROUPS)$")
+    if(directory IN_LIST stand_ins)
+      return()
+    endif()
+    # A namesake's property reaches the stand-in too, which must then fail by a signal.
+    __set_tests_properties("${name}" PROPERTIES ENVIRONMENT GPUPROBE_IGNORES_EXIT_CODE=1)
   endif()
   __set_tests_properties("${name}" PROPERTIES "${key}" "${value}")
   if(key MATCHES "^(${_gpuprobe_booking_keys})$")

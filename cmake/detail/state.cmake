@@ -42,6 +42,7 @@
 #   _GPUPROBE_WAS_ON_<P>_<C>, _GPUPROBE_WARNED_OF_PACKAGING  for warnings
 #
 # Files under CMakeFiles/GpuProbe are written anew by each configure, or are the program's memos.
+# What CTest needs is in the folders gpuprobe-tests; see test_rules.cmake.
 
 # Sets a field of a record.
 function(_gpuprobe_set record field value)

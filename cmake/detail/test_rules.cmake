@@ -1,7 +1,8 @@
 # Writes down which tests need what. ctest/scheduler.cmake applies the rules when CTest starts.
 #
 # The build directory gets its own copy of the scheduler and of the program, and finds them by
-# relative paths, so that it can be tested where GpuProbe is not installed, or as a copy.
+# relative paths, so that it can be tested where GpuProbe is not installed, or as a copy. They
+# lie outside CMakeFiles, which artifacts leave out and --fresh removes.
 include_guard(GLOBAL)
 
 # Fails unless the value is a whole number from 1 to `limit`.
@@ -85,7 +86,7 @@ function(_gpuprobe_declare_test_needs out command request percent skip)
   elseif(NOT code)
     _gpuprobe_carry_test_tools(code ${command})
   endif()
-  file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/${needs}" "${request}")
+  file(WRITE "${CMAKE_BINARY_DIR}/gpuprobe-tests/${needs}" "${request}")
   _gpuprobe_quote(skip "${skip}")
   string(APPEND code
          "_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
@@ -99,7 +100,7 @@ function(_gpuprobe_carry_test_tools out command)
   get_filename_component(real_program "${program}" REALPATH)
   get_filename_component(copy "${real_program}" NAME)
   file(COPY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../ctest/scheduler.cmake" "${real_program}"
-       DESTINATION "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests"
+       DESTINATION "${CMAKE_BINARY_DIR}/gpuprobe-tests"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                         WORLD_EXECUTE)
   _gpuprobe_quote(programs "${copy};${program}")
@@ -125,11 +126,12 @@ function(_gpuprobe_add_test_rule kind subject needs)
     string(MD5 folder "${subject}")
     _gpuprobe_first_time(first "test target ${CMAKE_CURRENT_BINARY_DIR} ${subject}")
     if(first)
-      file(GENERATE OUTPUT "CMakeFiles/GpuProbe/tests/${folder}/path-$<CONFIG>"
+      file(GENERATE OUTPUT "gpuprobe-tests/${folder}/path-$<CONFIG>"
            CONTENT "$<TARGET_FILE:${subject}>")
     endif()
-    set(code
-        "_gpuprobe_declare_target(\"\${_gpuprobe_dir}\" \"\${_gpuprobe_own}/${folder}\" ${needs})")
+    _gpuprobe_quote(here "${CMAKE_CURRENT_BINARY_DIR}")
+    string(CONCAT code [[_gpuprobe_declare_target("${_gpuprobe_dir}" "${_gpuprobe_own}/]]
+                       "${folder}\" ${needs} ${here})")
   endif()
   get_property(known GLOBAL PROPERTY "${rules}" SET)
   set_property(GLOBAL APPEND_STRING PROPERTY "${rules}" "${code}\n")
@@ -161,7 +163,7 @@ function(_gpuprobe_write_test_rules)
     string(MD5 version "${version}${directory}${rules}")
   endforeach()
   _gpuprobe_remove_unused_test_rules("${directories}")
-  set(build_file "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/tests/build-${version}.cmake")
+  set(build_file "${CMAKE_BINARY_DIR}/gpuprobe-tests/build-${version}.cmake")
   file(WRITE "${build_file}" [[
 get_filename_component(_gpuprobe_here "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 if(DEFINED "_gpuprobe_build/${_gpuprobe_here}/programs")
@@ -179,12 +181,12 @@ function(_gpuprobe_remove_unused_test_rules directories)
   set(files "")
   foreach(directory IN LISTS directories)
     if(EXISTS "${directory}/CTestTestfile.cmake")
-      file(STRINGS "${directory}/CTestTestfile.cmake" line LIMIT_COUNT 1 REGEX "/tests/rules-")
-      if(line MATCHES "/tests/rules-([0-9a-f]+)")
+      file(STRINGS "${directory}/CTestTestfile.cmake" line LIMIT_COUNT 1 REGEX "-tests/rules-")
+      if(line MATCHES "/gpuprobe-tests/rules-([0-9a-f]+)")
         set(used ${CMAKE_MATCH_1})
       endif()
     endif()
-    string(REGEX REPLACE "([][*?])" "[\\1]" folder "${directory}/CMakeFiles/GpuProbe/tests")
+    string(REGEX REPLACE "([][*?])" "[\\1]" folder "${directory}/gpuprobe-tests")
     file(GLOB found "${folder}/*-*.cmake")
     list(APPEND files ${found})
   endforeach()
@@ -197,7 +199,7 @@ endfunction()
 # Writes a directory's rules, and has CTest read them before anything else there.
 function(_gpuprobe_write_directory_rules directory build_file version)
   get_property(rules GLOBAL PROPERTY "_gpuprobe/tests/rules/${directory}")
-  file(RELATIVE_PATH route "${directory}/CMakeFiles/GpuProbe/tests" "${build_file}")
+  file(RELATIVE_PATH route "${directory}/gpuprobe-tests" "${build_file}")
   _gpuprobe_quote(route "/${route}")
   _gpuprobe_quote(build_file "${build_file}")
   string(CONFIGURE [[
@@ -211,12 +213,12 @@ endif()
 include("${_gpuprobe_build_file}")
 get_filename_component(_gpuprobe_dir CTestTestfile.cmake REALPATH)
 ]] head @ONLY)
-  set(file "CMakeFiles/GpuProbe/tests/rules-${version}.cmake")
+  set(file "gpuprobe-tests/rules-${version}.cmake")
   file(WRITE "${directory}/${file}" "${head}${rules}cmake_policy(POP)\n")
 
   get_property(first DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
   get_property(others DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
-  list(FILTER others EXCLUDE REGEX "/CMakeFiles/GpuProbe/tests/rules-")
+  list(FILTER others EXCLUDE REGEX "/gpuprobe-tests/rules-")
   set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
   string(CONCAT file [[${CMAKE_CURRENT_LIST_FILE}/../]] "${file}") # For CTest to expand.
   set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES "${file}" ${first} ${others})

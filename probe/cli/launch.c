@@ -91,8 +91,12 @@ int gp_command_start(gp_invocation *call) {
 int gp_command_launch(gp_invocation *call) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
-    if (options->skip) /* cmake/ctest/scheduler.cmake has CTest look for these words. */
-        return gp_skip_command(call, "skipping this test", options->skip);
+    if (options->skip) { /* cmake/ctest/scheduler.cmake looks for these words, and sets that. */
+        int code = gp_skip_command(call, "skipping this test", options->skip);
+        if (code != GP_EXIT_SKIPPED && gp_own_variable("GPUPROBE_IGNORES_EXIT_CODE"))
+            abort();
+        return code;
+    }
     gp_strings pinned = gp_split(context, options->pinned, ",");
     gp_strings ids = options->resource ? allocated_ids(context, options->resource) : pinned;
     ids = ids.count >= pinned.count ? (gp_strings){ids.items, pinned.count} : pinned;

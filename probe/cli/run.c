@@ -16,7 +16,9 @@ static void hide_unfit_devices(gp_context *context, const gp_report *report, con
         else if (use->index != GP_UNKNOWN)
             any_unfit = true;
     }
-    if (any_unfit && visible.length)
+    /* The indices of a list that it inherits would name other GPUs in its order. */
+    bool misleads = any_order && gp_own_variable(gp_list_variable(id));
+    if ((any_unfit || misleads) && visible.length)
         gp_variable_set(context, gp_list_variable(id), visible.data);
 }
 

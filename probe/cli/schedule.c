@@ -103,8 +103,7 @@ static void examine_machine(gp_invocation *call, gp_strings operands, gp_text *c
     gp_ctest_options options = gp_ctest_options_read(
         context, words_of_command_line(context, operands.items[0] + !!*operands.items[0]));
     const char *variable = gp_hex_decode(context, operands.items[1] + !!*operands.items[1]).data;
-    gp_users_gpus users =
-        users_gpus_in(context, gp_or(options.resource_file, options.hidden ? "" : variable));
+    gp_users_gpus users = users_gpus_in(context, gp_or(options.resource_file, variable));
     size_t count = operands.count - 3;
     declared_needs *all = gp_allocate(context, count, sizeof *all);
     gp_backend_set asked = count ? 0 : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND);

@@ -165,11 +165,12 @@ gp_schedule gp_book(gp_context *context, const gp_test_run *run) {
     booker work = {context, run, .steps_per_lock = STEPS};
     for (size_t i = 0; i < GP_COUNT(work.load); i++)
         work.load[i] = gp_allocate(context, run->gpus[i].count, sizeof(int64_t));
-    bool own_pool = !run->own_file_barred, users_pool = false;
+    bool own_pool = !run->own_file_barred;
+    bool users_pool = run->has_users_file && run->asks_for_users_gpus;
     for (size_t i = 0; i < run->tests.count; i++) {
         const gp_gpu_test *test = &run->tests.items[i];
         own_pool = own_pool && (test->launched || test->own_list);
-        users_pool = users_pool || books_for_itself(run, test) || can_join_users_pool(run, test);
+        users_pool = users_pool || can_join_users_pool(run, test);
         work.steps_per_lock = greatest_common_divisor(work.steps_per_lock, steps_in(test->percent));
     }
     gp_schedule schedule = {gp_allocate(context, run->tests.count, sizeof(gp_booking)),
@@ -183,10 +184,13 @@ gp_schedule gp_book(gp_context *context, const gp_test_run *run) {
             booking->refusal = "GPUs that fit every test of this name (rename one of them)";
         } else if (can_join_users_pool(run, test)) {
             *booking = join_users_pool(&work, test);
+        } else if (test->namesake_has_list && !own_pool) {
+            booking->run_serial = true;
         } else {
             *booking = place_test(&work, test, own_pool);
             booking->run_serial = users_pool;
         }
+        booking->run_serial |= test->script_has_list;
     }
     return schedule;
 }

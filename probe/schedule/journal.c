@@ -3,16 +3,16 @@
  *   machine BACKEND                      starts its list of GPUs afresh
  *   gpu TYPE NAME ANY-ORDER-NAME SHARED  the next index; the type is "-" if it is not usable
  *   needs ID GPUS PERCENT SET BACKEND
- *   users-file                           the command line names a resource file
- *   users-gpus SET SLOTS                 tests can book the GPUs of the user's file
+ *   users-file                           the command line names a resource file, or hides its
+ * options users-gpus SET SLOTS                 tests can book the GPUs of the user's file
  *   variable-was FILE                    CTEST_RESOURCE_SPEC_FILE, if that is the file examined
  *   selection PATTERN                    of -R
- *   unseen                               options or tests may have gone unnoticed
  *
  * The scheduler adds these, with the user's text in hex:
  *
  *   test NAME ID launch|direct
  *   property NAME KEY VALUE              of any test; the key COMMAND stands for its command
+ *   unseen                               tests may have gone unnoticed
  *   variable FILE                        CTEST_RESOURCE_SPEC_FILE after the last test, if set */
 #include "schedule/schedule.h"
 
@@ -41,11 +41,11 @@ void gp_journal_write_machine(gp_text *journal, const gp_report *report, gp_back
 
 void gp_journal_write_resources(gp_text *journal, const gp_ctest_options *options,
                                 const gp_users_gpus *users, const char *variable) {
-    if (options->hidden)
-        gp_record_write(journal, "unseen", "");
     if (options->selection)
         gp_record_write(journal, "selection", options->selection);
-    gp_record_write(journal, options->resource_file ? "users-file" : "variable-was", variable);
+    gp_record_write(journal,
+                    options->resource_file || options->hidden ? "users-file" : "variable-was",
+                    variable);
     gp_text set = gp_text_new(journal->context);
     for (size_t i = 0; i < users->ids.count; i++) {
         int64_t index = gp_parse_decimal(users->ids.items[i]);
@@ -127,6 +127,11 @@ static void read_test_entry(journal_reader *reader, gp_strings fields) {
     gp_fail(context, "the tests' journal does not describe the needs %s", id);
 }
 
+static bool asks_for_users_gpus(gp_context *context, const char *key, const char *value) {
+    gp_strings parts = gp_split(context, value, ";,:");
+    return gp_equal(key, "RESOURCE_GROUPS") && gp_strings_have(&parts, GP_USERS_RESOURCE);
+}
+
 static void read_property_entry(journal_reader *reader, gp_strings fields) {
     gp_context *context = reader->context;
     if (fields.count < 3) /* Its value is empty. */
@@ -137,6 +142,7 @@ static void read_property_entry(journal_reader *reader, gp_strings fields) {
                            reader->entries.count};
     bool generates_file = gp_equal(entry.key, "GENERATED_RESOURCE_SPEC_FILE");
     reader->run.has_users_file |= generates_file;
+    reader->run.asks_for_users_gpus |= asks_for_users_gpus(context, entry.key, entry.value);
     reader->run.own_file_barred |= generates_file || gp_equal(entry.key, "RESOURCE_GROUPS");
     GP_APPEND(context, &reader->entries, entry);
 }
@@ -196,15 +202,15 @@ static void note_own_list(gp_gpu_test *test, const char *setting, bool is_modifi
 static void apply_property(gp_context *context, gp_gpu_test *test, const char *key,
                            const char *value) {
     gp_strings words = gp_split(context, value, ";");
-    if (gp_equal(key, "RESOURCE_GROUPS")) {
-        gp_strings parts = gp_split(context, value, ";,:");
-        test->own_gpu_groups |= gp_strings_have(&parts, GP_USERS_RESOURCE);
-        return;
-    }
+    test->own_gpu_groups |= asks_for_users_gpus(context, key, value);
     test->is_fixture |= gp_starts_with(key, "FIXTURES_");
     test->own_order |= gp_sets_device_order(context, words, test->backend);
-    for (size_t i = 0; i < words.count; i++)
-        note_own_list(test, words.items[i], gp_equal(key, "ENVIRONMENT_MODIFICATION"));
+    for (size_t i = 0; i < words.count; i++) {
+        if (gp_equal(key, "COMMAND") && strpbrk(words.items[i], GP_SPACE))
+            test->script_has_list |= gp_script_sets_list(context, words.items[i], test->backend);
+        else
+            note_own_list(test, words.items[i], gp_equal(key, "ENVIRONMENT_MODIFICATION"));
+    }
 }
 
 /* One booking has to serve both tests. */
@@ -217,6 +223,17 @@ static void add_namesake(gp_context *context, gp_gpu_test *test, const gp_gpu_te
     test->gpus = namesake->gpus > test->gpus ? namesake->gpus : test->gpus;
     test->percent = namesake->percent > test->percent ? namesake->percent : test->percent;
     test->launched = test->launched && namesake->launched;
+    if (test->own_list) /* The namesake may see GPUs where the first sees none. */
+        test->own_list = GP_LIST_NAMES_GPUS;
+}
+
+/* The properties that came before the first GPU test of a name are those of other tests. */
+static void note_earlier_namesakes(journal_reader *reader, size_t index) {
+    const journal_entry *entries = reader->entries.items;
+    gp_gpu_test *test = &reader->entries.items[index].test, earlier = {.backend = test->backend};
+    while (index-- && gp_equal(entries[index].test.name, test->name))
+        apply_property(reader->context, &earlier, entries[index].key, entries[index].value);
+    test->namesake_has_list = earlier.own_list != GP_LIST_NOT_SET;
 }
 
 static int compare_entries(const void *first, const void *second) {
@@ -236,12 +253,14 @@ static void gather_tests(journal_reader *reader) {
     for (size_t i = 0; i < count; i++) {
         journal_entry *entry = &reader->entries.items[i];
         bool known = test && gp_equal(test->name, entry->test.name);
-        if (known && entry->key)
+        if (known && entry->key) {
             apply_property(context, test, entry->key, entry->value);
-        else if (known)
+        } else if (known) {
             add_namesake(context, test, &entry->test);
-        else if (!entry->key)
+        } else if (!entry->key) {
             test = at_position[entry->position] = &entry->test;
+            note_earlier_namesakes(reader, i);
+        }
     }
     for (size_t i = 0; i < count; i++)
         if (at_position[i])

@@ -81,8 +81,10 @@ typedef struct {
     int64_t gpus, percent;
     bool launched;        /* It starts through the launcher, and so can take any GPU. */
     gp_own_list own_list; /* What its own list of visible devices does. */
-    bool own_order;       /* It counts the GPUs in an order of its own. */
-    bool own_gpu_groups;  /* Its own RESOURCE_GROUPS ask for the user's GPUs. */
+    bool script_has_list; /* A script in its command sets a list, perhaps for only a part of it. */
+    bool namesake_has_list; /* Pinning it would override the list of an earlier test of its name. */
+    bool own_order;         /* It counts the GPUs in an order of its own. */
+    bool own_gpu_groups;    /* Its own RESOURCE_GROUPS ask for the user's GPUs. */
     bool is_fixture;
 } gp_gpu_test;
 
@@ -93,6 +95,7 @@ typedef struct {
         size_t count;
     } tests;
     bool has_users_file;
+    bool asks_for_users_gpus; /* The RESOURCE_GROUPS of any test do. */
     /* Whether GpuProbe may not give CTest a resource file: CTest reads only one, and with one it
      * refuses every test whose resources are not in it. */
     bool own_file_barred;

@@ -2,6 +2,8 @@
 
 #include "machine/detector.h"
 
+#include <string.h>
+
 gp_devices gp_listed_gpus(gp_context *context, const gp_report *report, gp_backend_id id) {
     gp_devices listed = {0};
     for (size_t i = 0; i < report->devices.count; i++) {
@@ -32,6 +34,16 @@ const char *gp_list_set_by(const char *setting, gp_backend_id id) {
     for (const char *const *variable = detector->list_variables; *variable && !value; variable++)
         value = value_given_to(*variable, setting);
     return value;
+}
+
+bool gp_script_sets_list(gp_context *context, const char *script, gp_backend_id id) {
+    gp_strings words = gp_split(context, script, GP_SPACE "&|(");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *value = gp_list_set_by(word, id);
+        if (value && !gp_contains(value, gp_copy(context, word, strcspn(word, "="))))
+            return true;
+    }
+    return false;
 }
 
 bool gp_sets_device_order(gp_context *context, gp_strings words, gp_backend_id id) {

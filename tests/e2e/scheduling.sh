@@ -270,6 +270,121 @@ END
     peak_is '1 1'
 }
 
+test_a_namesakes_properties_never_pass_a_test_that_did_not_run() {
+    source_file gpu/CMakeLists.txt 'gpuprobe_add_test(NAME bad COMMAND false)'
+    source_file cpu/CMakeLists.txt 'add_test(NAME bad COMMAND false)
+set_tests_properties(bad PROPERTIES WILL_FAIL ON)'
+    suite <<'END'
+add_subdirectory(gpu)
+add_subdirectory(cpu)
+END
+    run_suite 0
+    said '1 - bad (Skipped)'
+    GPUPROBE_REQUIRE_GPU=1 run_suite 8
+    said '1 tests failed out of 2' 'GPUPROBE_REQUIRE_GPU is set'
+}
+
+# shellcheck disable=SC2016 # For CMake.
+test_a_namesake_keeps_its_own_list() {
+    source_file cpu/CMakeLists.txt 'add_test(NAME unit COMMAND ${hold} cpu)
+set_tests_properties(unit PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+if(BOTH)
+  gpuprobe_schedule_tests(TESTS unit)
+endif()'
+    source_file gpu/CMakeLists.txt 'gpuprobe_add_test(NAME unit COMMAND ${hold} gpu)
+gpuprobe_add_test(NAME other COMMAND ${hold} other)'
+    suite <<'END'
+add_subdirectory(cpu)
+add_subdirectory(gpu)
+END
+    machine 'host H100'
+    run_suite 0
+    same "$(gpus_of cpu) $(gpus_of gpu)" '-1 0'
+    echo '{"version": {"major": 1, "minor": 0}, "local": [{}]}' >own.json
+    run_suite 0 --resource-spec-file "$WORK/own.json"
+    same "$(gpus_of cpu)" -1
+    peak_is '1 1'
+    configure -DBOTH=ON
+    run_suite 0
+    peak_is '1 1'
+}
+
+test_a_list_that_a_shell_command_sets() {
+    suite <<'END'
+set(run "sh ${CMAKE_SOURCE_DIR}/hold.sh")
+gpuprobe_add_test(NAME exported COMMAND sh -c "export CUDA_VISIBLE_DEVICES=1 && ${run} exported")
+gpuprobe_add_test(NAME later COMMAND sh -c "CUDA_VISIBLE_DEVICES=-1 true && ${run} later" MIN_CC 9.0)
+foreach(name a b)
+  gpuprobe_add_test(NAME ${name} COMMAND sh -c "echo CUDA_VISIBLE_DEVICES=$CUDA_VISIBLE_DEVICES && ${run} ${name} 2")
+endforeach()
+END
+    machine 'host T4 H100'
+    run_suite 0 -R 'exported|later'
+    same "$(gpus_of exported) $(gpus_of later)" '1 1'
+    peak_is '1 1'
+    run_suite 0 -R '^[ab]$'
+    peak_is '1 2'
+}
+
+test_beside_a_test_that_books_the_projects_gpus() {
+    suite <<'END'
+add_test(NAME own COMMAND ${hold} own)
+set_tests_properties(own PROPERTIES RESOURCE_GROUPS gpus:1)
+gpuprobe_add_test(NAME new COMMAND ${hold} new MIN_CC 8.0)
+END
+    machine 'host A100 T4'
+    echo '{"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "0"}, {"id": "1"}]}]}' >own.json
+    run_suite 0 --resource-spec-file "$WORK/own.json"
+    peak_is '1 1'
+}
+
+test_the_projects_gpus_under_a_script() {
+    suite <<'END'
+gpuprobe_add_test(NAME own COMMAND ${hold} own)
+set_tests_properties(own PROPERTIES RESOURCE_GROUPS gpus:1)
+gpuprobe_add_test(NAME other COMMAND ${hold} other)
+END
+    machine 'host A100*4'
+    echo '{"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "3"}]}]}' >own.json
+    echo "set(CTEST_SOURCE_DIRECTORY [[$DEMO]])
+set(CTEST_BINARY_DIRECTORY [[$BUILD]])
+ctest_start(Experimental)
+ctest_test(PARALLEL_LEVEL 4 RESOURCE_SPEC_FILE [[$WORK/own.json]])" >script.cmake
+    succeeds ctest -S script.cmake
+    same "$(gpus_of own)" ''
+    peak_is '1 1'
+    configure "-DCTEST_RESOURCE_SPEC_FILE=$WORK/own.json"
+    : >"$LOG"
+    succeeds ctest -S script.cmake
+    same "$(gpus_of other)" 3
+}
+
+test_a_target_by_any_path() {
+    source_file main.c 'int main(void) { return 1; }'
+    suite <<'END'
+add_executable(program main.c)
+set_target_properties(program PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+add_test(NAME by_name COMMAND program)
+add_test(relative bin/program)
+add_test(NAME roundabout COMMAND "${CMAKE_BINARY_DIR}/bin/../bin/program")
+gpuprobe_schedule_tests(TARGETS program)
+END
+    build
+    run_suite 0
+    same "$(grep -c '(Skipped)' "$WORK/out")" 3
+    mv "$BUILD" moved
+    sed -i "s|$BUILD/|$WORK/moved/|g" moved/CTestTestfile.cmake
+    BUILD=$WORK/moved run_suite 0
+    same "$(grep -c '(Skipped)' "$WORK/out")" 3
+}
+
+# As in an artifact of a CI job, or after a --fresh that failed.
+test_without_cmakefiles() {
+    one_of_each
+    rm -r "$BUILD/CMakeFiles"
+    is_scheduled
+}
+
 test_a_free_gpu_is_taken() {
     suite <<'END'
 gpuprobe_add_test(NAME long COMMAND ${hold} long 4)
@@ -329,6 +444,7 @@ END
     run_suite 0 -E '^[ab]$' --resource-spec-file "$WORK/own.json"
     did_not_say Skipped
     succeeds gpuprobe run --min-cc 9.0 -- env CUDA_DEVICE_ORDER=PCI_BUS_ID gpuprobe check --min-cc 9.0
+    CUDA_VISIBLE_DEVICES=0 succeeds gpuprobe run --min-cc 9.0 -- env CUDA_DEVICE_ORDER=PCI_BUS_ID gpuprobe check --min-cc 9.0
     machine 'hardware A100' 'libcuda MIG@0000:10:00.0 MIG@0000:10:00.0'
     run_suite 0 -R '^[ab]$'
     same "$(gpus_of . | sort | cut -c-12 | xargs)" 'MIG-00000000 MIG-00000001'
@@ -413,7 +529,7 @@ test_without_gpuprobe_on_the_machine() {
     PREFIX=$WORK/prefix one_of_each
     rm -r prefix
     is_scheduled
-    rm "$BUILD/CMakeFiles/GpuProbe/tests/gpuprobe"
+    rm "$BUILD/gpuprobe-tests/gpuprobe"
     run_suite 8
     result_is cpu Passed
     result_is gpu 'Not Run'
