@@ -59,9 +59,10 @@ static const char *step_to_select(gp_context *context, const gp_finding *finding
                                   const gp_toolkit *toolkit) {
     const char *option = gp_builder_of(finding->backend)->compiler_option;
     const gp_toolkit *first = &finding->toolkits.items->toolkit;
-    const char *choice = option && toolkit->compiler
-                             ? gp_format(context, "%s%s", option, toolkit->compiler)
-                             : gp_toolkit_label(context, toolkit);
+    const char *choice =
+        option && toolkit->compiler
+            ? gp_format(context, "%s%s with archs and generate", option, toolkit->compiler)
+            : gp_toolkit_label(context, toolkit);
     if (first->is_named && first->origin)
         return gp_format(context, "use %s, or change %s", choice, first->origin);
     return gp_format(context, "use %s; gpuprobe_component() does so by itself", choice);

@@ -6,6 +6,7 @@
 #include "formats/fields.h"
 #include "machine/merge.h"
 #include "os/paths.h"
+#include "sources/capture.h"
 
 #include <string.h>
 
@@ -225,9 +226,13 @@ static void parse_saved_file(gp_context *context, void *data) {
     file->report = gp_saved_report_parse(&file->bytes);
 }
 
-/* What to do about a file that several programs wrote to, or "". */
+/* What to do about a file that holds something else, or more than a report; or "". */
 static const char *remedy_for(const char *text) {
     const char *first = strstr(text, "\"schema\""), *last_brace = strrchr(text, '}');
+    if (gp_contains(text, GP_CAPTURE_HEADER " "))
+        return ". It is a capture: give it to --replay, or to GPUPROBE_REPLAY";
+    if (!strchr(text, '{'))
+        return ". Save it on that machine with gpuprobe --json >FILE";
     if (first && strstr(first + 1, "\"schema\""))
         return ". It holds several reports: save a file on each node, as with srun sh -c 'gpuprobe "
                "--json >$(hostname).json', and list them all, separated by semicolons";

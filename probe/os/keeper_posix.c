@@ -19,7 +19,7 @@
 extern char **environ;
 #endif
 
-/* How long a child gets to clean up after SIGTERM, and to die after SIGKILL. */
+/* How long a child gets to clean up after SIGINT, and to die after SIGKILL. */
 #define DYING_MS 250
 /* A worker that the caller forked holds the line open, so the caller's death is checked for too. */
 #define CALLER_CHECK_MS 100
@@ -128,10 +128,10 @@ static void remove_temporary_folder(gp_context *context, void *data) {
     gp_file_remove(folder);
 }
 
-/* A compiler removes its own files on SIGTERM. Nobody is waiting, so its whole group gets time. */
+/* nvcc removes all its files only on SIGINT. Nobody is waiting, so its whole group gets time. */
 static void clean_up_after_caller(gp_context *context, pid_t child) {
     const struct timespec grace = {0, DYING_MS * 1000000L};
-    kill(-child, SIGTERM);
+    kill(-child, SIGINT);
     nanosleep(&grace, NULL);
     kill_child(child);
     if (context->temporary_folder)

@@ -62,7 +62,10 @@ static const char *without_names(gp_context *context, const gp_identity *identit
         size_t word = strcspn(at, GP_SPACE "()/");
         if (starts_word && skip_whole_word(&at, identity->sysroot))
             continue;
-        if (starts_word && skip_whole_word(&at, identity->home)) {
+        if (starts_word && gp_starts_with(at, "/usr/lib")) { /* The verdict goes by such paths. */
+            gp_text_bytes(&out, at, strcspn(at, GP_SPACE ":"));
+            at += strcspn(at, GP_SPACE ":");
+        } else if (starts_word && skip_whole_word(&at, identity->home)) {
             gp_text_add(&out, "/home/user");
         } else if (gp_skip(&at, "/home/")) {
             at += strcspn(at, GP_SPACE "/");

@@ -89,7 +89,11 @@ static int64_t find_capture_header(capture_reader *reader) {
 gp_capture gp_capture_parse(const gp_text *bytes) {
     gp_context *context = bytes->context;
     capture_reader reader = {context, gp_text_decoded(bytes).data, .capture = {.replayed = true}};
+    bool has_header = gp_contains(reader.rest, GP_CAPTURE_HEADER " ");
     int64_t version = find_capture_header(&reader);
+    if (!version && has_header)
+        gp_fail(context, "its first line has other text in it: remove what a log, a quote or srun "
+                         "-l put before each line, or save it with gpuprobe capture >FILE");
     if (!version)
         gp_fail(context, "it has no line \"" GP_CAPTURE_HEADER " 1\", so gpuprobe capture did not "
                          "write it. A report from --json goes to --build-for");

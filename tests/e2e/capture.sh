@@ -19,7 +19,7 @@ test_names_nobody() {
 
 # Jetsons come with this user.
 test_a_user_named_after_the_vendor() {
-    machine 'host T4 error=100'
+    machine 'host T4 error=100 folder=usr/lib/aarch64-linux-gnu/nvidia'
     gpuprobe get status reason | sed "s|$GPUPROBE_SYSROOT||" >there
     USER=nvidia HOSTNAME=tegra gpuprobe capture >machine.capture
     gpuprobe get status reason --replay machine.capture | diff there -
@@ -97,6 +97,8 @@ test_damage_is_refused() {
     refused 'is no part of a capture'
     sed 's/capture 1$/capture 2/' clean >damaged
     refused 'upgrade GpuProbe'
+    sed 's/^/#8 0.41 /' clean >damaged
+    refused 'each line'
     cat clean clean >damaged
     refused 'a second capture'
     gpuprobe --json >damaged

@@ -50,7 +50,7 @@ test_a_toolkit_that_is_too_new_for_the_driver() {
     first=$NVCC
     installed_toolkit 12.4 cuda-12.4
     doctor 0
-    said 'not with the toolkit that is found first' "--nvcc=$NVCC"
+    said 'not with the toolkit that is found first' "--nvcc=$NVCC with archs and generate"
     json_is toolkits.1.architectures 80-real
     succeeds gpuprobe archs "--nvcc=$NVCC"
     printed 80-real

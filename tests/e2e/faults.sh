@@ -300,11 +300,11 @@ test_interrupt_while_nvcc_hangs() {
     temporary_folder_empties
 }
 
-# Real compilers remove their own files on SIGTERM, and Ninja passes it on to its jobs.
+# nvcc removes all of its own files on SIGINT, but only some on SIGTERM.
 test_interrupted_compiler_may_clean_up() {
     prepare_to_interrupt
     # shellcheck disable=SC2016 # For the compiler's shell.
-    compiles_with 'trap "rm $TMPDIR/part; exit" TERM; touch "$TMPDIR/part"; sleep 30 & wait'
+    compiles_with 'trap "rm $TMPDIR/part; exit" INT; touch "$TMPDIR/part"; sleep 30 & wait'
     succeeds ./interrupt 2 temporary/part gpuprobe generate --name demo --output-dir files --component cuda --nvcc "$NVCC"
     temporary_folder_empties
 }

@@ -140,6 +140,12 @@ test_output_of_a_scheduler() {
     { printf 'srun: job 7 queued {and waiting}\n\n' && cat clean.json; } >node.json
     succeeds "$@"
     holds files/demo_gpu.h 'MAX_CC 75'
+    gpuprobe >node.json
+    exits 2 "$@"
+    said 'gpuprobe --json >FILE'
+    gpuprobe capture >node.json
+    exits 2 "$@"
+    said --replay
     cat clean.json clean.json >node.json
     exits 2 "$@"
     said 'several reports' 'a file on each node'

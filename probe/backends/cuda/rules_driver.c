@@ -44,6 +44,7 @@ bool gp_cuda_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
     size_t prohibited = 0;
     if (!gp_rule_offered(evidence, verdict))
         return false;
+    verdict->fix = gp_or(verdict->fix, gp_cuda_fix_for_undriven_gpu(evidence));
     for (size_t i = 0; i < evidence->devices.count; i++)
         prohibited += gp_equal(evidence->devices.items[i].compute_mode, "prohibited");
     if (prohibited)

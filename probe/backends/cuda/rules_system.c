@@ -66,6 +66,19 @@ static bool module_can_drive(const gp_evidence *evidence, int64_t capability) {
            (!gp_cuda_own(evidence)->open_module && gp_read_digits(&version, 10, 9) <= last_branch);
 }
 
+const char *gp_cuda_fix_for_undriven_gpu(const gp_evidence *evidence) {
+    for (size_t i = 0; i < evidence->devices.count && uses_nvidia_nodes(evidence); i++) {
+        const gp_device *device = &evidence->devices.items[i];
+        if (gp_device_is_for(device, evidence->id) && !gp_is_for_a_guest(device) &&
+            device->uses[evidence->id].index == GP_UNKNOWN &&
+            !module_can_drive(evidence, device->capability))
+            return gp_format(evidence->context, "to use %s, install a driver with %s",
+                             gp_device_label(evidence->context, device),
+                             driver_needed_by(device->capability));
+    }
+    return NULL;
+}
+
 bool gp_cuda_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
     const gp_device *unbound = NULL;
     if (!uses_nvidia_nodes(evidence) || kernel_module_answered(evidence))
