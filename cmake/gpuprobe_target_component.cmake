@@ -14,6 +14,9 @@ function(gpuprobe_target_component target name)
   if(its_language AND TARGET "${target}" AND "${arg_SOURCES}" MATCHES "\\.${its_extension}($|[;>])")
     _gpuprobe_require_language(${target} ${record} ${its_language})
   endif()
+  if(its_language AND TARGET "${target}" AND NOT its_extension STREQUAL "cu")
+    _gpuprobe_warn_of_cu_sources(${target} ${its_language} "${arg_SOURCES}")
+  endif()
   if(NOT component_on)
     return()
   endif()
@@ -48,6 +51,18 @@ function(gpuprobe_target_component target name)
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/link.cmake")
     _gpuprobe_link_component(${target} ${record} ${scope})
   endif()
+endfunction()
+
+# Projects share .cu files between languages, and CMake passes over one that is not marked.
+function(_gpuprobe_warn_of_cu_sources target language sources)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  foreach(source IN LISTS sources)
+    get_source_file_property(given "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
+    if(NOT given STREQUAL language)
+      message(AUTHOR_WARNING "gpuprobe_target_component: ${source} is compiled as ${language} only "
+                             "after set_source_files_properties(… PROPERTIES LANGUAGE ${language}).")
+    endif()
+  endforeach()
 endfunction()
 
 # CMake compiles a language only in a directory that has enabled it. That is said without a GPU too,

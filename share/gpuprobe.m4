@@ -22,7 +22,9 @@ AC_ARG_VAR([CUDAARCHS], [CUDA architectures, unless GPUPROBE_BUILD_FOR is set])
 AC_ARG_VAR([CUDACXX], [the CUDA compiler, nvcc])
 AC_ARG_VAR([CUDAFLAGS], [flags for nvcc])
 AC_ARG_VAR([CUDAHOSTCXX], [the host compiler for nvcc])
-test -z "$gpuprobe_root_cuda" || CUDACXX=
+AS_IF([test -n "$gpuprobe_root_cuda" && test -n "$CUDACXX"], [
+  AC_MSG_NOTICE([--with-cuda=$with_cuda wins over CUDACXX ($CUDACXX)])
+  CUDACXX=])
 _GPUPROBE_COMPONENT([$1], [cuda], [CUDA], [CUDA], [$2])
 GPUPROBE_NVCC_FLAGS=
 AS_IF([test $gpuprobe_have_cuda = yes], [
@@ -241,7 +243,8 @@ gpuprobe_write_files () {
 gpuprobe_news () {
   echo >>"$gpuprobe_notes/told"
   grep -v -x -F -f "$gpuprobe_notes/told" "$gpuprobe_notes/said" |
-    sed -e 's/CMAKE_[[A-Z]]*_COMPILER, //; s/--nvcc=/CUDACXX=/; s/--host-compiler=/CUDAHOSTCXX=/' \
+    sed -e "${gpuprobe_root_cuda:+s|--nvcc=\(.*\)/bin/nvcc|--with-cuda=\1|}" \
+        -e 's/CMAKE_[[A-Z]]*_COMPILER, //; s/--nvcc=/CUDACXX=/; s/--host-compiler=/CUDAHOSTCXX=/' \
         -e 's/CUDAToolkit_ROOT/--with-cuda/; s/--toolkit-root/--with-cuda/' \
         -e 's/set ROCM_PATH/set --with-rocm/; s/ROCM_PATH,/--with-rocm,/; s/ZE_ROOT/--with-ze/'
   cat "$gpuprobe_notes/said" >>"$gpuprobe_notes/told"

@@ -4,7 +4,8 @@
 #   language, extension  CMake's language for its kernels and their files' ending; "" for none
 #   entry                how the names of its internal cache entries start
 #   rehearsed            further CMAKE_<name> variables that enabling the language depends on
-#   namespace            of CMake's own targets for its libraries, if it has any
+#   package, namespace   of CMake's own module and targets for its libraries, if it has any
+#   root_variable        names a prefix in which its driver may lie
 #   toolkit_header       by which the user of an export finds its headers, if it has none
 # The functions _gpuprobe_<name>_<hook> are defined there, or in the folder's use.cmake, which is
 # read once a component is on:
@@ -19,7 +20,9 @@
 #   architecture_flags(out target list) the compiler's flags for a list of architectures
 #   link_device_code(target lists)      for a target whose sources each got their own flags
 #   default_runtime(out)                this directory's choice of runtime, for the next hook
-#   runtime_of_target(out target default)  the library that its kernels are linked with, or ""
+#   runtime_condition(out runtime target default)
+#                                       a generator expression: whether that runtime is linked
+#   review_target(target)               for each target with kernels, when it is final
 # With a language, its rehearsal.cmake is described in rehearsal/run.cmake.
 
 # Sets `out` to the back end that the user typed, or the default one for "", and reads its files.

@@ -2,6 +2,7 @@
 # where CMake keeps its own, so the compiler is examined once, and other directories find it as
 # usual.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/kernel_targets.cmake")
 
 # Caches the compiler of an answer as CMake would have, and notes whether it was our choice.
 function(_gpuprobe_cache_compiler language entry answer)
@@ -17,8 +18,9 @@ function(_gpuprobe_cache_compiler language entry answer)
   endif()
 endfunction()
 
-# Makes the rehearsal's result the build's own. Sets `out` to the architecture that CMake chose.
-function(_gpuprobe_take_over out language answer)
+# Makes the rehearsal's result the build's own. Each directory that enables the language will run
+# the further code, in which <default> stands for the architecture that CMake chose.
+function(_gpuprobe_take_over language answer code)
   include("${answer}")
   cmake_language(EVAL CODE "${answer_takeover}") # Sets compiler_file and default_architecture.
   set(file "${CMAKE_PLATFORM_INFO_DIR}/CMake${language}Compiler.cmake")
@@ -28,9 +30,12 @@ function(_gpuprobe_take_over out language answer)
     # The rehearsal was shown no GPU, and another directory may ask for CMake's `native`.
     string(REGEX REPLACE "(set\\(CMAKE_${language}_ARCHITECTURES_NATIVE )[^\n]*"
            "\\1\"${answer_native_architectures}\")" compiler_file "${compiler_file}")
+    if(default_architecture MATCHES "^[0-9]+$")
+      string(REPLACE "<default>" "${default_architecture}" code "${code}")
+      string(APPEND compiler_file "${code}")
+    endif()
     file(CONFIGURE OUTPUT "${file}" CONTENT "@compiler_file@" @ONLY)
   endif()
-  set(${out} "${default_architecture}" PARENT_SCOPE)
 endfunction()
 
 # Prepares the build for the toolchain in the answer about a component that has kernels.
@@ -85,11 +90,23 @@ macro(_gpuprobe_enable_language record backend language)
     set(CMAKE_${language}_COMPILER "${_gpuprobe_its_compiler}")
     unset(_gpuprobe_its_compiler)
     cmake_language(CALL _gpuprobe_${backend}_before_enabling ${record})
+    set(_gpuprobe_is_reading_compiler TRUE)
     enable_language(${language})
+    unset(_gpuprobe_is_reading_compiler)
     _gpuprobe_note_rehearsed_settings(${backend})
     cmake_language(CALL _gpuprobe_${backend}_after_enabling ${record})
   endif()
 endmacro()
+
+# Has the targets of this directory and those below it looked at when they are final.
+function(_gpuprobe_review_at_end record language)
+  _gpuprobe_first_time(first "review of ${CMAKE_CURRENT_BINARY_DIR} for ${language}")
+  if(first)
+    _gpuprobe_set(${record} directory "${CMAKE_CURRENT_BINARY_DIR}")
+    _gpuprobe_set(${record} cached_list "$CACHE{CMAKE_${language}_ARCHITECTURES}")
+    _gpuprobe_at_end(_gpuprobe_review_targets ${record})
+  endif()
+endfunction()
 
 # Sets `out` to what CMAKE_<LANG>_ARCHITECTURES is to be after a component: the union of the
 # components, unless the project has set OFF or has rewritten an earlier union.

@@ -11,7 +11,8 @@
 #                           recipes, report, native, exports, has_package_file, install_requests,
 #                           backends (those that it has asked about)
 #   component/<P>/<C>       project, project_id, id, name, backend, option, shadows_option, mode,
-#                           depends, description, and the answer's fields that
+#                           depends, description, directory and cached_list (for the review of its
+#                           targets), and the answer's fields that
 #                           _gpuprobe_decide_component and _gpuprobe_record_toolkit list
 #   component/<P>/<C>/<lib> stem, header, files, include; target, if CMake has one for the library
 #   target/<target>/<back end>
@@ -30,6 +31,7 @@
 #   _gpuprobe_<LANG>_union_project  the binary folder of the project that did,
 #   _gpuprobe_<LANG>_users_choice   and what the user had asked for
 #   _gpuprobe_has_component    whether one was declared, even if it is off
+#   _gpuprobe_is_reading_compiler  while we, and not the project, load CMake's file on a compiler
 #   _gpuprobe_option_<option>  an OPTION's result and its request, which the result hides
 #   _gpuprobe_values           the digest of the GPUPROBE_<KEY> variables
 #

@@ -67,9 +67,15 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
   endif()
   string(COMPARE NOTEQUAL "${skip}" "" is_off)
   set(${out_off} ${is_off} PARENT_SCOPE)
-  foreach(setting IN ITEMS DRIVER FORCE REPLAY SYSROOT TIMEOUT) # Of the machine that builds.
-    if(NOT "${GPUPROBE_${setting}}" STREQUAL "")
-      string(APPEND lines "--cmake-setting=GPUPROBE_${setting}\n")
+  string(TOLOWER "${arg_BACKEND}" backend)
+  if(DEFINED arg_COMPONENT)
+    set(backend ${component_backend})
+  endif()
+  _gpuprobe_get(its backend/${backend} root_variable)
+  foreach(setting IN ITEMS GPUPROBE_DRIVER GPUPROBE_FORCE GPUPROBE_REPLAY GPUPROBE_SYSROOT
+                           GPUPROBE_TIMEOUT ${its_root_variable}) # Of the machine that builds.
+    if(NOT "${${setting}}" STREQUAL "")
+      string(APPEND lines "--cmake-setting=${setting}\n")
     endif()
   endforeach()
   _gpuprobe_declare_test_needs(needs ${command} "${lines}" ${arg_PERCENT} "${skip}")

@@ -11,12 +11,23 @@ function(_gpuprobe_language_flags out language)
   set(${out} "${flags}" PARENT_SCOPE)
 endfunction()
 
+# Whether any directory has found the back end's toolkit as a package, in this configure.
+function(_gpuprobe_has_found_toolkit out backend)
+  _gpuprobe_get(its backend/${backend} package namespace)
+  get_property(packages GLOBAL PROPERTY PACKAGES_FOUND)
+  set(${out} FALSE PARENT_SCOPE)
+  if(its_package AND (its_package IN_LIST packages OR TARGET ${its_namespace}toolkit))
+    set(${out} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Appends the compiler that the user or the project named, or that is in use, and its flags.
 function(_gpuprobe_add_named_compiler out language entry)
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   set(taken "${${entry}_COMPILER}")
   if(language IN_LIST languages)
     if(NOT CMAKE_${language}_COMPILER_LOADED) # It was enabled in another directory.
+      set(_gpuprobe_is_reading_compiler TRUE)
       include("${CMAKE_PLATFORM_INFO_DIR}/CMake${language}Compiler.cmake" OPTIONAL)
     endif()
     string(APPEND ${out} "--enabled-by-project\n")
@@ -106,7 +117,7 @@ endfunction()
 # Appends all that a component's toolchain is chosen and tried by.
 function(_gpuprobe_add_toolchain out backend)
   _gpuprobe_add(${out} --prefixes "${CMAKE_PREFIX_PATH};${CMAKE_FIND_ROOT_PATH}")
-  _gpuprobe_get(its backend/${backend} language entry namespace toolchain)
+  _gpuprobe_get(its backend/${backend} language entry toolchain)
   if(its_toolchain) # CMake has one toolchain of a language for the whole build.
     set(${out} "${${out}}${its_toolchain}" PARENT_SCOPE)
     return()
@@ -123,8 +134,8 @@ function(_gpuprobe_add_toolchain out backend)
     endif()
   endforeach()
   # A toolkit whose libraries are in use stays, and in Visual Studio the toolset chooses.
-  if(NOT (its_namespace AND TARGET ${its_namespace}toolkit)
-     AND NOT CMAKE_GENERATOR MATCHES "Visual Studio")
+  _gpuprobe_has_found_toolkit(found ${backend})
+  if(NOT found AND NOT CMAKE_GENERATOR MATCHES "Visual Studio")
     string(APPEND ${out} "--choose-toolkit\n")
   endif()
   set(${out} "${${out}}" PARENT_SCOPE)

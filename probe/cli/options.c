@@ -106,6 +106,7 @@ static const gp_option known_options[] = {
     INTERNAL_OPTION("--rehearsal-digest", TEXT, setup.rehearsal_digest, FOR_FILES),
     INTERNAL_OPTION("--enabled-by-project", SWITCH, enabled_by_project, FOR_FILES),
     INTERNAL_OPTION("--lacking-library", TEXT, lacking_library, FOR_FILES),
+    INTERNAL_OPTION("--driver-root", TEXT, settings.driver_root, FOR_FILES),
     INTERNAL_OPTION("--machine-report", TEXT, machine_report, FOR_FILES),
     INTERNAL_OPTION("--save-report", TEXT, save_report, FOR_FILES),
     INTERNAL_OPTION("--decided", LIST, decided, FOR_FILES),

@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     const char *sysroot; /* "" for the real machine */
     const char *driver;
-    gp_capture *capture; /* One that is replayed or recorded, or NULL. */
+    const char *driver_root; /* A prefix that the build names, for a driver that a toolkit holds. */
+    gp_capture *capture;     /* One that is replayed or recorded, or NULL. */
     int64_t timeout_ms;
     gp_force force;
     bool free_memory;
@@ -27,7 +28,7 @@ typedef struct {
 
 /* Flags as typed. One that is NULL falls back on its GPUPROBE_* variable. */
 typedef struct {
-    const char *sysroot, *replay, *driver, *timeout, *force, *verbose;
+    const char *sysroot, *replay, *driver, *driver_root, *timeout, *force, *verbose;
 } gp_setting_flags;
 
 GP_INTERNAL gp_settings gp_settings_read(gp_context *context, const gp_setting_flags *flags);

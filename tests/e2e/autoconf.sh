@@ -116,6 +116,17 @@ test_messages_name_the_options_of_configure() {
     said "auto, yes or no, not 'perhaps'"
 }
 
+test_advice_works_beside_a_named_folder() {
+    toolkit 12.9
+    toolkit 12.4
+    tarball gpuprobe 'GPUPROBE_WITH_CUDA([demo])'
+    export GPUPROBE="$INSTALLED" CUDA_HOME="$WORK/cuda-12.9" CUDAARCHS=120
+    exits 1 run_configure "--with-cuda=$WORK/cuda-12.4"
+    said "select it with --with-cuda=$CUDA_HOME"
+    succeeds run_configure "--with-cuda=$CUDA_HOME" "CUDACXX=$NVCC"
+    said "wins over CUDACXX ($NVCC)"
+}
+
 have() { echo "$(result gpuprobe_have_cuda) $(result gpuprobe_have_rocm) $(result gpuprobe_have_ze)"; }
 
 # A toolkit of each back end, none of them in a usual place.

@@ -119,7 +119,8 @@ int demo_has_gpu(void) { return gpuprobe_cuda_usable(); }'
     {
         echo 'add_library(demo STATIC demo.c)'
         manual_snippet docs/bundle.md cmake GPUPROBE_AS_LIBRARY
-        echo 'install(TARGETS demo EXPORT demo)
+        echo 'target_precompile_headers(demo PRIVATE <stdio.h>)
+install(TARGETS demo EXPORT demo)
 install(EXPORT demo FILE demo-config.cmake NAMESPACE demo:: DESTINATION lib/cmake/demo)'
     } | bundled_project
     configure

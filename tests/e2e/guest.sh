@@ -39,6 +39,38 @@ END
     said "demo builds cuda with the project's own flags"
 }
 
+test_an_own_list_of_a_target_that_names_no_component() {
+    guest_on T4
+    project <<'END'
+gpuprobe_component(cuda)
+add_library(usual STATIC any.cu)
+add_library(demo STATIC own.cu)
+set_target_properties(demo PROPERTIES CUDA_ARCHITECTURES "${OWN}")
+END
+    configure '-DOWN=80;90'
+    said Warning 'demo builds cuda for 80;90' 'cannot run on compute capability 7.5'
+    did_not_say 'usual builds'
+    configure '-DOWN=75;90'
+    same "$(code_of own.cu)" 'compute_75 compute_90 sm_75 sm_90'
+    did_not_say Warning
+}
+
+test_a_list_that_is_cached_after_the_component() {
+    guest_on H100
+    project <<'END'
+cmake_policy(SET CMP0126 NEW)
+gpuprobe_component(cuda)
+set(CMAKE_CUDA_ARCHITECTURES 80-real CACHE STRING "" FORCE)
+add_library(demo STATIC own.cu)
+END
+    needs_cmake 3.21
+    configure
+    said Warning '80-real was cached after'
+    configure
+    did_not_say Warning
+    same "$(code_of own.cu)" sm_80
+}
+
 test_a_rewritten_list() {
     guest_on RTX5090
     project <<'END'
@@ -109,6 +141,44 @@ END
     same "$(code_of any.cu) $(code_of newer.cu)" 'lto_90 lto_90'
 }
 
+test_the_device_link_for_a_separable_library() {
+    guest_on T4 H100
+    source_file main.c 'int main(void) { return 0; }'
+    project <<'END'
+gpuprobe_component(cuda)
+gpuprobe_component(newer MIN_CC 8.0)
+add_library(separable STATIC own.cu)
+set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+add_executable(demo main.c)
+target_link_libraries(demo separable)
+gpuprobe_target_component(demo cuda SOURCES any.cu)
+gpuprobe_target_component(demo newer SOURCES newer.cu)
+END
+    configure
+    build
+    same "$(grep -e -dlink "$WORK/out" | grep -oE 'sm_[0-9]+' | sort -u | xargs)" 'sm_75 sm_90'
+}
+
+test_the_program_chooses_the_runtime_of_its_libraries() {
+    guest_on H100
+    : | kernel_project
+    source_file part/CMakeLists.txt 'gpuprobe_component(cuda)
+add_library(kernels STATIC)
+gpuprobe_target_component(kernels cuda SOURCES ../kernel.cu)'
+    project <<'END'
+add_subdirectory(part)
+foreach(name usual shared)
+  add_executable(${name} main.c)
+  target_link_libraries(${name} kernels)
+endforeach()
+set_target_properties(shared PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+END
+    configure
+    build
+    holds "$BUILD/shared" libcudart.so
+    lacks "$BUILD/usual" libcudart.so
+}
+
 test_an_option_reads_as_the_result() {
     toolkit 12.4
     export CUDACXX="$NVCC"
@@ -159,6 +229,26 @@ END
     # The user may choose the very number that is CMake's default.
     configure -DGPUPROBE_BUILD_FOR= "-DCMAKE_CUDA_ARCHITECTURES=$default"
     variable_is SEEN_LIST "$default"
+}
+
+test_a_sibling_keeps_its_own_default() {
+    guest_on H100
+    source_file dependency/CMakeLists.txt 'gpuprobe_component(cuda)'
+    source_file sibling/CMakeLists.txt 'if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 80-real)
+endif()
+enable_language(CUDA)
+add_library(sibling STATIC ../later.cu)'
+    project <<'END'
+add_subdirectory(dependency)
+add_subdirectory(sibling)
+enable_language(CUDA)
+add_library(demo STATIC own.cu)
+END
+    for _ in 1 2; do
+        configure
+        same "$(code_of later.cu)" sm_80
+    done
 }
 
 test_kernels_for_a_directory_without_cuda_are_refused_on_any_machine() {
@@ -267,6 +357,86 @@ test_an_export_without_the_package_file() {
     users demo:: '' 'find_package(demo REQUIRED)'
     configure "-DCMAKE_PREFIX_PATH=$WORK/installed"
     build
+}
+
+test_an_export_with_the_toolkit_inside_the_source() {
+    real_toolkit "$DEMO/.venv"
+    export CUDACXX="$NVCC"
+    machine 'host H100'
+    source_file any.cu '__global__ void any() {}'
+    project <<'END'
+gpuprobe_component(cuda)
+add_library(demo STATIC)
+gpuprobe_target_component(demo cuda PUBLIC SOURCES any.cu)
+install(TARGETS demo EXPORT demo)
+install(EXPORT demo DESTINATION lib/cmake/demo)
+END
+    configure
+    said 'cuda is ON'
+}
+
+# It knows neither include/cccl nor CUDA::nvtx3.
+test_an_export_for_a_user_with_the_oldest_cmake() {
+    guest_on H100
+    needs_file "$TEST_TOOLS/cmake-oldest/bin/cmake"
+    needs_cmake 3.25
+    source_file demoConfig.cmake 'include("${CMAKE_CURRENT_LIST_DIR}/demo-gpu.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/demoTargets.cmake")'
+    project CXX <<'END'
+gpuprobe_component(cuda LIBRARIES nvtx3)
+add_library(demo INTERFACE)
+gpuprobe_target_component(demo cuda)
+gpuprobe_install(CMAKE_DESTINATION lib/cmake/demo)
+install(TARGETS demo EXPORT demoTargets)
+install(EXPORT demoTargets NAMESPACE demo:: DESTINATION lib/cmake/demo)
+install(FILES demoConfig.cmake DESTINATION lib/cmake/demo)
+END
+    configure
+    succeeds cmake --install "$BUILD" --prefix "$WORK/installed"
+    use_cmake "$TEST_TOOLS/cmake-oldest/bin"
+    BUILD=$WORK/user-build
+    source_file user.cpp '#include <cuda/std/array>
+#include <nvtx3/nvToolsExt.h>
+int main() {}'
+    echo 'add_executable(user user.cpp)
+target_compile_features(user PRIVATE cxx_std_17)
+target_link_libraries(user demo::demo)' | project CXX 'find_package(demo REQUIRED)'
+    configure "-DCMAKE_PREFIX_PATH=$WORK/installed" "-DCUDAToolkit_ROOT=$(real_nvcc_folder "$NVCC")/.."
+    build
+}
+
+test_a_library_goes_away_from_a_project_that_found_the_toolkit() {
+    real_toolkit "$WORK/cuda"
+    library cuda curand curand.h lib64/libcurand.so
+    library nccl nccl nccl.h
+    export CUDACXX="$NVCC"
+    machine 'host H100'
+    echo 'find_package(CUDAToolkit REQUIRED)
+gpuprobe_component(multi LIBRARIES nccl)
+gpuprobe_component(random LIBRARIES curand)' | project 'CXX CUDA'
+    configure "-DNCCL_ROOT=$WORK/nccl"
+    same "$(variable DEMO_HAVE_MULTI)$(variable DEMO_HAVE_RANDOM)" 11
+    rm nccl/lib/libnccl.so cuda/lib64/libcurand.so
+    configure
+    same "$(variable DEMO_HAVE_MULTI)$(variable DEMO_HAVE_RANDOM)" 00
+}
+
+test_a_library_follows_its_root() {
+    real_toolkit "$WORK/cuda"
+    export CUDACXX="$NVCC"
+    for prefix in old new; do library $prefix nccl nccl.h lib/libnccl_static.a; done
+    machine 'host H100'
+    echo 'gpuprobe_component(multi DRIVER_ONLY LIBRARIES nccl_static)
+gpuprobe_generate()' | project
+    recipe=$BUILD/gpuprobe-generated/demo/demo-build-multi.pc
+    configure "-DNCCL_ROOT=$WORK/old"
+    holds "$recipe" "$WORK/old/lib"
+    configure -DNCCL_ROOT= "-DNCCL_HOME=$WORK/new"
+    lacks "$recipe" "$WORK/old"
+    configure -DNCCL_HOME=
+    holds "$recipe" "$WORK/new/lib"
+    configure "-DCUDA_nccl_static_LIBRARY=$WORK/old/lib/libnccl_static.a" "-DNCCL_ROOT=$WORK/new/"
+    holds "$recipe" "$WORK/old/lib"
 }
 
 test_a_library_or_header_that_goes_away() {

@@ -16,6 +16,37 @@ chips_of() {
     ninja -C "$BUILD" -t commands | grep -- "-c [^ ]*/$1" | grep -oE 'offload-arch=[^ ]*' | cut -d= -f2 | xargs
 }
 
+test_the_runtime_is_in_the_rocm_that_cmake_was_given() {
+    machine 'amd gfx90a' 'rocr apps/rocm'
+    echo 'gpuprobe_detect(BACKEND hip)
+enable_testing()
+gpuprobe_add_test(NAME gpu COMMAND true BACKEND hip)' | project
+    configure
+    variable_is GPUPROBE_HIP_STATUS no-driver
+    configure -DROCM_PATH=/apps/rocm
+    variable_is GPUPROBE_HIP_STATUS usable
+    succeeds ctest --test-dir "$BUILD" -V
+    said 'ROCM_PATH was set as a CMake variable'
+    for name in HIP_PATH CONDA_PREFIX; do succeeds env $name=/apps/rocm gpuprobe check --backend hip; done
+}
+
+test_a_cuda_source_in_a_hip_component() {
+    source_file kernel.cu ''
+    source_file main.c 'int main(void) { return 0; }'
+    project <<'END'
+gpuprobe_component(rocm BACKEND hip)
+add_executable(demo main.c)
+if(MARKED)
+  set_source_files_properties(kernel.cu PROPERTIES LANGUAGE HIP)
+endif()
+gpuprobe_target_component(demo rocm SOURCES kernel.cu)
+END
+    configure
+    said Warning 'LANGUAGE HIP'
+    configure -DMARKED=ON
+    did_not_say Warning
+}
+
 test_the_example() {
     needs_hip_compiler
     DEMO=$SOURCE/examples/hip

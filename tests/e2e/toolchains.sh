@@ -167,7 +167,11 @@ test_a_standard_that_the_toolchain_lacks() {
     needs_nvcc
     program '' 'set(CMAKE_CXX_STANDARD_REQUIRED ON)' 'set_target_properties(demo PROPERTIES ${LATE})
 add_library(unattached STATIC kernel.cu)
-target_compile_features(unattached PRIVATE cxx_std_23)'
+target_compile_features(unattached PRIVATE cxx_std_23)
+configure_file(kernel.cu disguised.cpp COPYONLY)
+add_library(disguised STATIC disguised.cpp)
+set_source_files_properties(disguised.cpp PROPERTIES LANGUAGE CUDA)
+target_compile_features(disguised PRIVATE cxx_std_23)'
     builds '-DLATE=CXX_STANDARD;23'
     said 'CUDA sources are compiled as C++' 'cannot compile them as C++23'
     did_not_say Warning
@@ -266,6 +270,41 @@ set(SEEN_RUNTIME ${CUDA_cudart_static_LIBRARY})'
     builds
     said 'cuda-12.4/bin/nvcc) is used, since' 'cannot build for Tesla V100'
     case $(variable SEEN_RUNTIME) in *cuda-12.4* | */cuda12/*) ;; *) fail "the runtime is $(variable SEEN_RUNTIME)" ;; esac
+}
+
+test_one_toolkit_with_a_neighbours_find_package() {
+    needs_new_nvcc
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    unset CUDACXX
+    export PATH="${NVCC%/*}:$PATH"
+    machine 'host V100' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
+    source_file sibling/CMakeLists.txt 'find_package(CUDAToolkit REQUIRED)'
+    source_file part/CMakeLists.txt 'gpuprobe_component(cuda)'
+    project CXX <<'END'
+if(SIBLING)
+  add_subdirectory(sibling)
+endif()
+add_subdirectory(part)
+find_package(CUDAToolkit REQUIRED)
+set(SEEN_RUNTIME ${CUDA_cudart_static_LIBRARY})
+END
+    configure -DSIBLING=ON
+    said 'cuda is OFF' 'CUDA 12.4' fits:
+    configure -DSIBLING=OFF
+    said 'cuda is ON'
+    case $(variable SEEN_RUNTIME) in *cuda-12.4* | */cuda12/*) ;; *) fail "the runtime is $(variable SEEN_RUNTIME)" ;; esac
+}
+
+test_a_root_that_holds_no_toolkit_is_mentioned() {
+    toolkit 12.4
+    rocm 6.2 gfx90a
+    export CUDA_HOME="$WORK/cuda-12.4" CMAKE_PREFIX_PATH="$WORK/rocm-6.2"
+    echo 'gpuprobe_component(cuda DRIVER_ONLY DEFAULT ON)
+gpuprobe_component(rocm BACKEND hip DRIVER_ONLY DEFAULT ON)' | project
+    configure -DCUDAToolkit_ROOT=/no/cuda -DROCM_PATH=/no/rocm
+    said '/no/cuda holds no CUDA toolkit' '/no/rocm holds no ROCm'
+    configure "-DCUDAToolkit_ROOT=$CUDA_HOME" "-DROCM_PATH=$WORK/rocm-6.2"
+    did_not_say 'holds no'
 }
 
 test_thrust_in_host_code_of_a_project_with_no_other_language() {

@@ -3,6 +3,7 @@ _gpuprobe_set(backend/cuda language CUDA)
 _gpuprobe_set(backend/cuda extension cu)
 _gpuprobe_set(backend/cuda entry _GPUPROBE)
 _gpuprobe_set(backend/cuda namespace CUDA::)
+_gpuprobe_set(backend/cuda package CUDAToolkit)
 
 # The environment counts once, on the first configure, so that a rerun from another shell asks for
 # the same.
@@ -61,13 +62,15 @@ endfunction()
 function(_gpuprobe_cuda_add_toolchain out)
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   if("CUDA" IN_LIST languages AND NOT CMAKE_CUDA_COMPILER_LOADED) # In another directory.
+    set(_gpuprobe_is_reading_compiler TRUE)
     include("${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake" OPTIONAL)
   elseif(NOT "CUDA" IN_LIST languages AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
     set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}")
   endif()
   _gpuprobe_add(${out} --toolkit-root "${CUDAToolkit_ROOT}")
   _gpuprobe_add(${out} --host-compiler "${CMAKE_CUDA_HOST_COMPILER}")
-  if(TARGET CUDA::toolkit) # Its libraries go with its compiler.
+  _gpuprobe_has_found_toolkit(found cuda)
+  if(found) # Its libraries go with its compiler.
     _gpuprobe_add(${out} --earlier-compiler "${CUDAToolkit_NVCC_EXECUTABLE}")
   endif()
   set(${out} "${${out}}" PARENT_SCOPE)

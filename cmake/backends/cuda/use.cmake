@@ -6,21 +6,26 @@ include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
 # Caches the rest of the toolchain as CMake would have.
 function(_gpuprobe_cuda_take_toolchain answer)
   include("${answer}")
-  _gpuprobe_forget_other_toolkit("${answer_real_compiler}" "${answer_toolkit_root}")
+  _gpuprobe_steer_find_package("${answer_real_compiler}" "${answer_toolkit_root}")
   if(NOT "$ENV{CUDAHOSTCXX}" STREQUAL "") # For a rerun from another shell.
     set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}" CACHE FILEPATH "nvcc's host compiler" FORCE)
   endif()
   if(answer_toolkit_root AND NOT DEFINED CUDAToolkit_ROOT)
     set(CUDAToolkit_ROOT "${answer_toolkit_root}" CACHE PATH "The compiler's toolkit")
   endif()
-  _gpuprobe_take_over(architecture CUDA "${answer}")
-  # Directories without a component need CMake's default. It is spelt as no user would spell it.
-  if(architecture MATCHES "^[0-9]+$" AND (NOT DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES} OR
-     "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "${_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES}"))
-    set(default "${architecture}-real;${architecture}-virtual")
-    set(CMAKE_CUDA_ARCHITECTURES "${default}" CACHE STRING "CUDA architectures" FORCE)
-    set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "${default}" CACHE INTERNAL "What CMake chose")
+  if("$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "${_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES}")
+    unset(CMAKE_CUDA_ARCHITECTURES CACHE)
   endif()
+  # The default is spelt as no user would spell it.
+  _gpuprobe_take_over(CUDA "${answer}" [[
+
+# From GpuProbe: the default that CMake caches for the first directory that enables CUDA itself.
+if("${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "" AND NOT _gpuprobe_is_reading_compiler)
+  set(_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES "<default>-real;<default>-virtual" CACHE INTERNAL "")
+  set(CMAKE_CUDA_ARCHITECTURES "${_GPUPROBE_CMAKE_DEFAULT_ARCHITECTURES}"
+      CACHE STRING "CUDA architectures" FORCE)
+endif()
+]])
 endfunction()
 
 # Gives the caller the host compiler that passed the rehearsal.
@@ -49,9 +54,8 @@ function(_gpuprobe_cuda_after_enabling record)
   set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "${folders}" PARENT_SCOPE)
 endfunction()
 
-# The targets' language standards are looked at when they are final.
+# No further variable gets the result.
 function(_gpuprobe_cuda_after_component out record)
-  _gpuprobe_at_end(_gpuprobe_fit_standards "${CMAKE_CURRENT_BINARY_DIR}")
   set(${out} "" PARENT_SCOPE)
 endfunction()
 
@@ -72,12 +76,9 @@ function(_gpuprobe_cuda_architecture_flags out target architectures)
   set(${out} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# A separate link of the device code needs the architectures of all sources.
+# A separate link of the device code needs the architectures of all sources. A target has one if it
+# is separable, or links a library that is.
 function(_gpuprobe_cuda_link_device_code target lists)
-  get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
-  if(NOT separable)
-    return()
-  endif()
   set(words "${lists}")
   list(FILTER words INCLUDE REGEX "^[a-z]")
   if(words) # native or all, of which the other sources have a part.
@@ -87,11 +88,12 @@ function(_gpuprobe_cuda_link_device_code target lists)
   list(TRANSFORM flags REPLACE "^.+$" "$<DEVICE_LINK:\\0>")
   set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${flags})
 
+  get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
   string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
   list(TRANSFORM configurations PREPEND _)
   foreach(suffix IN LISTS configurations ITEMS "")
     get_property(optimised TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION${suffix})
-    if(optimised)
+    if(separable AND optimised)
       _gpuprobe_say_once(WARNING "${target} gets no link-time optimisation of its device code, \
 since its sources are built for different architectures. Give each component a library of its own.")
     endif()
@@ -105,17 +107,18 @@ function(_gpuprobe_cuda_default_runtime out)
   set(${out} "${kind}" PARENT_SCOPE)
 endfunction()
 
-# The library for the target's CUDA_RUNTIME_LIBRARY, which may also be None.
-function(_gpuprobe_cuda_runtime_of_target out target default)
-  get_property(kind TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY)
-  if(NOT kind)
-    set(kind "${default}")
+# Whatever is being linked chooses by its CUDA_RUNTIME_LIBRARY, which may also be None. If it has no
+# such property, the target chooses.
+function(_gpuprobe_cuda_runtime_condition out runtime target default)
+  get_property(own TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY)
+  if(NOT own)
+    set(own "${default}")
   endif()
-  string(TOLOWER "${kind}" kind)
-  set(${out} "" PARENT_SCOPE)
-  if(kind STREQUAL "static")
-    set(${out} cudart_static PARENT_SCOPE)
-  elseif(kind STREQUAL "shared")
-    set(${out} cudart PARENT_SCOPE)
+  set(kind shared)
+  if(runtime STREQUAL "cudart_static")
+    set(kind static)
   endif()
+  set(chosen "$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>")
+  set(${out} "$<STREQUAL:$<LOWER_CASE:$<IF:$<BOOL:${chosen}>,${chosen},${own}>>,${kind}>"
+      PARENT_SCOPE)
 endfunction()

@@ -2,6 +2,7 @@
 _gpuprobe_set(backend/hip language HIP)
 _gpuprobe_set(backend/hip extension hip)
 _gpuprobe_set(backend/hip entry _GPUPROBE_HIP)
+_gpuprobe_set(backend/hip root_variable ROCM_PATH)
 _gpuprobe_set(backend/hip toolkit_header hip/hip_runtime_api.h)
 _gpuprobe_set(backend/hip rehearsed "HIP_COMPILER_ROCM_LIB;HIP_COMPILER_ROCM_ROOT;HIP_PLATFORM;\
 LIBRARY_ARCHITECTURE;PREFIX_PATH")
@@ -77,7 +78,7 @@ endfunction()
 # CMake would cache this as it examined the compiler.
 function(_gpuprobe_hip_take_toolchain answer)
   set(CMAKE_HIP_PLATFORM amd CACHE STRING "HIP platform")
-  _gpuprobe_take_over(unused HIP "${answer}")
+  _gpuprobe_take_over(HIP "${answer}" "")
 endfunction()
 
 # The compiler's file is in place, so CMake looks at neither the compiler nor the hardware.
@@ -130,6 +131,10 @@ function(_gpuprobe_hip_default_runtime out)
 endfunction()
 
 # A target cannot choose another.
-function(_gpuprobe_hip_runtime_of_target out target default)
-  set(${out} ${default} PARENT_SCOPE)
+function(_gpuprobe_hip_runtime_condition out runtime target default)
+  set(${out} 1 PARENT_SCOPE)
+endfunction()
+
+# Clang knows every standard that CMake asks it for.
+function(_gpuprobe_hip_review_target target)
 endfunction()

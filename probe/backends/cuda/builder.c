@@ -126,7 +126,7 @@ static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_
 GP_INTERNAL const gp_builder gp_cuda_builder = {
     .find = gp_cuda_find,
     .installed = gp_cuda_installed,
-    .notice = gp_cuda_toolkits_at_odds,
+    .notice = gp_cuda_notice,
     .judge_header = judge_cuda_header,
     .find_library = gp_cuda_find_library,
     .start_recipe = start_cuda_recipe,

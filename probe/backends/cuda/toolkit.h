@@ -36,9 +36,10 @@ GP_INTERNAL void gp_cuda_ask_compiler(gp_context *context, gp_toolkit *toolkit,
                                       const gp_build_setup *setup, const gp_memo *memo);
 GP_INTERNAL void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                              const gp_memo *memo, const gp_archs *archs);
-/* A notice if CUDA_HOME and PATH lead to different toolkits; else NULL. */
-GP_INTERNAL const char *gp_cuda_toolkits_at_odds(gp_context *context, const gp_build_setup *setup,
-                                                 const gp_memo *memo);
+/* A notice if no named root holds a toolkit, or CUDA_HOME and PATH lead to different ones; else
+ * NULL. */
+GP_INTERNAL const char *gp_cuda_notice(gp_context *context, const gp_build_setup *setup,
+                                       const gp_memo *memo);
 /* Runs it, and sets `wrapped` and `stated_roots` if it answers as nvcc does. */
 GP_INTERNAL void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit);
 

@@ -51,8 +51,8 @@ void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit) {
     toolkit->stated_roots = roots;
 }
 
-const char *gp_cuda_toolkits_at_odds(gp_context *context, const gp_build_setup *setup,
-                                     const gp_memo *memo) {
+static const char *toolkits_at_odds(gp_context *context, const gp_build_setup *setup,
+                                    const gp_memo *memo) {
     const char *home = gp_own_variable("CUDA_HOME");
     if (!home)
         return NULL;
@@ -69,4 +69,18 @@ const char *gp_cuda_toolkits_at_odds(gp_context *context, const gp_build_setup *
         return NULL;
     return gp_format(context, "CUDA_HOME and PATH name different toolkits: %s and %s",
                      both[0].compiler, both[1].compiler);
+}
+
+const char *gp_cuda_notice(gp_context *context, const gp_build_setup *setup, const gp_memo *memo) {
+    gp_toolkit named = {.roots = gp_cuda_named_roots(context, setup)};
+    /* Outside CMake, --toolkit-root is refused instead. */
+    bool is_empty = named.roots.count && (setup->from_cmake || !setup->root) &&
+                    !gp_cuda_header(context, &named, setup, NULL);
+    for (size_t i = 0; i < named.roots.count; i++)
+        is_empty = is_empty && !gp_exists(gp_path_join(context, named.roots.items[i],
+                                                       "bin/nvcc" GP_PROGRAM_SUFFIX));
+    if (is_empty)
+        return gp_format(context, "%s holds no CUDA toolkit, so CUDAToolkit_ROOT is passed over",
+                         named.roots.items[0]);
+    return toolkits_at_odds(context, setup, memo);
 }

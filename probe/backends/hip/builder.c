@@ -96,6 +96,7 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
 GP_INTERNAL const gp_builder gp_hip_builder = {
     .find = gp_hip_find,
     .installed = gp_hip_installed,
+    .notice = gp_hip_notice,
     .judge_header = judge_hip_header,
     .find_library = gp_hip_find_library,
     .start_recipe = start_hip_recipe,

@@ -35,6 +35,8 @@ static const gp_rule_row hip_rules[] = {
 
 static void add_runtime_in(gp_context *context, const gp_settings *settings, gp_driver_files *files,
                            const char *root) {
+    if (!root || !gp_path_is_absolute(root))
+        return;
     const char *path = gp_format(context, "%s/lib/" GP_HSA_LIBRARY, root);
     gp_driver_files_add(context, files, gp_system_path(context, settings, path), true);
 }
@@ -42,9 +44,9 @@ static void add_runtime_in(gp_context *context, const gp_settings *settings, gp_
 /* AMD's packages are often off the loader's path, and programs find them by their RUNPATH. */
 static void search_chosen_rocm(gp_context *context, const gp_settings *settings,
                                gp_driver_files *files) {
-    const char *root = gp_own_variable("ROCM_PATH");
-    if (root && gp_path_is_absolute(root))
-        add_runtime_in(context, settings, files, root);
+    add_runtime_in(context, settings, files,
+                   gp_or(settings->driver_root,
+                         gp_or(gp_own_variable("ROCM_PATH"), gp_own_variable("HIP_PATH"))));
     add_runtime_in(context, settings, files, "/opt/rocm");
 }
 
@@ -54,6 +56,7 @@ static void search_other_rocms(gp_context *context, const gp_settings *settings,
     gp_strings_sort_newest_first(&names);
     for (size_t i = 0; i < names.count; i++)
         add_runtime_in(context, settings, files, gp_path_join(context, "/opt", names.items[i]));
+    add_runtime_in(context, settings, files, gp_own_variable("CONDA_PREFIX"));
 }
 
 static void recognise_amd(gp_sighting *sighting) {

@@ -12,6 +12,9 @@ GP_INTERNAL gp_toolkit gp_hip_find(gp_context *context, const gp_settings *setti
                                    const gp_build_setup *setup);
 GP_INTERNAL gp_toolkits gp_hip_installed(gp_context *context, const gp_settings *settings,
                                          const gp_build_setup *setup);
+/* A notice if the root that was named holds nothing of ROCm; else NULL. */
+GP_INTERNAL const char *gp_hip_notice(gp_context *context, const gp_build_setup *setup,
+                                      const gp_memo *memo);
 /* The folder of its headers, and the version in them; or NULL. */
 GP_INTERNAL const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit,
                                       int64_t *version);

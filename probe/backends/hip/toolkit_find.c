@@ -127,6 +127,17 @@ gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
     return toolkit;
 }
 
+const char *gp_hip_notice(gp_context *context, const gp_build_setup *setup, const gp_memo *memo) {
+    const char *root = named_rocm_root(context, setup);
+    gp_toolkits clangs = {0};
+    (void)memo;
+    add_clang_of_root(context, &clangs, root, "");
+    if (!root || clangs.count ||
+        gp_folder_of_header(context, &(gp_strings){&root, 1}, HIP_VERSION_HEADER))
+        return NULL;
+    return gp_format(context, "%s holds no ROCm, so ROCM_PATH or HIP_PATH is passed over", root);
+}
+
 const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit, int64_t *version) {
     const char *folder = gp_folder_of_header(
         context, toolkit->stated_roots.count ? &toolkit->stated_roots : &toolkit->roots,
