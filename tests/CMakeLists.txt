@@ -23,6 +23,10 @@ TEST_CFLAGS='@CMAKE_C_FLAGS@'
 CONFIGURED_CMAKE_FOLDER='@cmake_folder@'
 ]])
 
+# What the README's command runs. It is to stay under two minutes on two cores.
+set(quick_topics backends capture choices cli guide hip_plan launch loader machine module plan
+    saved_reports scheduling templates)
+
 # Registers one function of a shell file as a test.
 function(add_case name file)
   add_test(NAME ${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/support/run_case.sh"
@@ -31,6 +35,10 @@ function(add_case name file)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
   if(NOT name STREQUAL "install")
     set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED installed)
+  endif()
+  string(REGEX MATCH "^[^.]+" topic ${name})
+  if(topic IN_LIST quick_topics)
+    set_tests_properties(${name} PROPERTIES LABELS quick)
   endif()
   if(name MATCHES "^real_gpu") # One's contexts would change another's free memory.
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK real_gpu)
@@ -75,4 +83,5 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE gpuprobe_stages)
   string(REGEX REPLACE "_test$" "" topic ${name})
   add_test(NAME unit.${topic} COMMAND ${name})
+  set_tests_properties(unit.${topic} PROPERTIES LABELS quick)
 endforeach()
