@@ -60,14 +60,17 @@ function(_gpuprobe_link_library target record name condition)
   endif()
   _gpuprobe_file_items(own "${library_files}")
   set(built "${own}")
+  set(installed "${own}")
   # Before 3.28, such a target puts the stubs in the RPATH too.
-  if(library_target AND use_sees_targets
+  if(library_target
      AND (CMAKE_VERSION VERSION_GREATER_EQUAL 3.28 OR NOT library_files MATCHES "/stubs/"))
-    list(TRANSFORM built REPLACE "^.+$" "$<$<NOT:$<TARGET_EXISTS:${library_target}>>:\\0>")
-    list(PREPEND built "$<TARGET_NAME_IF_EXISTS:${library_target}>")
-    set(own ${library_target})
+    list(TRANSFORM installed REPLACE "^.+$" "$<$<NOT:$<TARGET_EXISTS:${library_target}>>:\\0>")
+    list(PREPEND installed "$<TARGET_NAME_IF_EXISTS:${library_target}>")
+    if(use_sees_targets)
+      set(own ${library_target})
+      set(built "${installed}")
+    endif()
   endif()
-  set(installed "${built}")
   if(project_has_package_file AND backend_namespace
      AND (library_target OR name IN_LIST its_runtimes))
     set(installed ${backend_namespace}${name})

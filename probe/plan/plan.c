@@ -245,7 +245,7 @@ static gp_plan plan_without_kernels(planning *work, bool by_machines, bool fits)
 
 static const char *with_advice_on_targets(const planning *work, const char *shortfall) {
     const char *list =
-        work->code ? gp_format(work->context, ", to a list such as \"%s\",", work->code->example)
+        work->code ? gp_format(work->context, ", to a list such as '%s',", work->code->example)
                    : "";
     return gp_format(work->context,
                      "%s. To build for other machines, set GPUPROBE_BUILD_FOR to portable%s or to "

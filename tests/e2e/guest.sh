@@ -359,6 +359,28 @@ test_an_export_without_the_package_file() {
     build
 }
 
+test_an_export_of_a_target_from_another_directory() {
+    guest_on H100
+    source_file part/CMakeLists.txt 'add_library(far STATIC ../any.cu)'
+    project <<'END'
+gpuprobe_component(cuda)
+add_subdirectory(part)
+gpuprobe_target_component(far cuda)
+install(TARGETS far EXPORT demo)
+install(EXPORT demo DESTINATION lib/cmake/demo)
+END
+    configure
+    holds "$(find "$BUILD/CMakeFiles/Export" -name demo.cmake)" TARGET_NAME_IF_EXISTS:CUDA::cudart_static
+}
+
+# Some projects copy every variable with their prefix into their config file.
+test_the_usual_reason_can_stand_between_quotes() {
+    echo 'gpuprobe_component(cuda)' | project
+    configure
+    holds "$BUILD/variables/DEMO_CUDA_REASON" GPUPROBE_BUILD_FOR
+    lacks "$BUILD/variables/DEMO_CUDA_REASON" '"'
+}
+
 test_an_export_with_the_toolkit_inside_the_source() {
     real_toolkit "$DEMO/.venv"
     export CUDACXX="$NVCC"
