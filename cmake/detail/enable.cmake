@@ -98,6 +98,19 @@ macro(_gpuprobe_enable_language record backend language)
   endif()
 endmacro()
 
+# Runs at the end of a component's directory, where its variable hides the cache's.
+function(_gpuprobe_notice_cached_list record)
+  _gpuprobe_get(its ${record} backend cached_list)
+  _gpuprobe_get(backend backend/${its_backend} language entry)
+  set(variable CMAKE_${backend_language}_ARCHITECTURES)
+  set(cached "$CACHE{${variable}}")
+  if(NOT cached STREQUAL its_cached_list AND NOT cached STREQUAL "${${variable}}"
+     AND NOT cached STREQUAL "${${backend_entry}_CMAKE_DEFAULT_ARCHITECTURES}")
+    _gpuprobe_say_once(WARNING "${variable}=${cached} was cached after a component had set that \
+variable to ${${variable}}, so it counts only from the next configure. Set it without CACHE.")
+  endif()
+endfunction()
+
 # Has the targets of this directory and those below it looked at when they are final.
 function(_gpuprobe_review_at_end record language)
   _gpuprobe_first_time(first "review of ${CMAKE_CURRENT_BINARY_DIR} for ${language}")
@@ -105,6 +118,7 @@ function(_gpuprobe_review_at_end record language)
     _gpuprobe_set(${record} directory "${CMAKE_CURRENT_BINARY_DIR}")
     _gpuprobe_set(${record} cached_list "$CACHE{CMAKE_${language}_ARCHITECTURES}")
     _gpuprobe_at_end(_gpuprobe_review_targets ${record})
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _gpuprobe_notice_cached_list ${record})")
   endif()
 endfunction()
 

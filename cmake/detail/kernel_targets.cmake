@@ -64,8 +64,7 @@ endfunction()
 
 # Runs at the end of the configure, for the first component with kernels of a directory.
 function(_gpuprobe_review_targets record)
-  _gpuprobe_get(its ${record} backend directory cached_list)
-  _gpuprobe_get(backend backend/${its_backend} language entry)
+  _gpuprobe_get(its ${record} backend directory)
   _gpuprobe_kernel_targets(targets "${its_directory}" ${its_backend})
   foreach(target IN LISTS targets)
     _gpuprobe_first_time(first "review of ${target} for ${its_backend}")
@@ -74,13 +73,4 @@ function(_gpuprobe_review_targets record)
       cmake_language(CALL _gpuprobe_${its_backend}_review_target ${target})
     endif()
   endforeach()
-
-  set(variable CMAKE_${backend_language}_ARCHITECTURES)
-  set(cached "$CACHE{${variable}}")
-  get_directory_property(seen DIRECTORY "${its_directory}" DEFINITION ${variable})
-  if(NOT cached STREQUAL its_cached_list AND NOT cached STREQUAL seen
-     AND NOT cached STREQUAL "${${backend_entry}_CMAKE_DEFAULT_ARCHITECTURES}")
-    _gpuprobe_say_once(WARNING "${variable}=${cached} was cached after a component had set that \
-variable to ${seen}, so it counts only from the next configure. Set it without CACHE.")
-  endif()
 endfunction()

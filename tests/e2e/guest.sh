@@ -242,6 +242,9 @@ add_library(sibling STATIC ../later.cu)'
     project <<'END'
 add_subdirectory(dependency)
 add_subdirectory(sibling)
+if(CACHED)
+  set(CMAKE_CUDA_ARCHITECTURES 86-real CACHE STRING "")
+endif()
 enable_language(CUDA)
 add_library(demo STATIC own.cu)
 END
@@ -249,6 +252,9 @@ END
         configure
         same "$(code_of later.cu)" sm_80
     done
+    configure -DCACHED=ON
+    same "$(code_of own.cu)" sm_86
+    did_not_say Warning
 }
 
 test_kernels_for_a_directory_without_cuda_are_refused_on_any_machine() {
