@@ -5,7 +5,7 @@
 snippet() {
     awk -v fence="\`\`\`$2" -v wanted="$3" '
         /^```/ { inside = $0 == fence && ++seen == wanted; next }
-        inside' "$SOURCE/$1" | grep ''
+        inside' "$SOURCE/$1" | grep '' || fail "$1 has no $2 block number $3"
 }
 
 fresh_checkout() {

@@ -20,12 +20,14 @@ END
 # catches CHECK SED-SCRIPT WORDS: with nvidia-smi's table so changed, the check fails with the words.
 catches() {
     sed "$2" agreed.csv >bin/nvidia-smi.csv
+    absent has-failed
     set +e # As a condition, the subshell would ignore its own set -e.
     (set -e && "$1") >complaint 2>&1
     check_code=$?
     set -e
     [ $check_code != 77 ] || exit 77
     [ $check_code != 0 ] || fail "$1 passes after '$2'"
+    rm -f has-failed
     holds complaint "$3"
 }
 

@@ -1,8 +1,10 @@
 # shellcheck shell=sh
 # Assertions, and the reasons for which a case may be skipped.
 
+# In a substitution or a pipeline the exit may go unseen, so run_case.sh looks for the file too.
 fail() {
     printf 'FAILED: %s\n' "$*" >&2
+    : >"$WORK/has-failed"
     exit 1
 }
 
@@ -91,6 +93,7 @@ $(cat "$WORK/out")"
 
 # Whether a process that the case started has ended. Init may not have collected it yet.
 has_ended() {
+    case $1 in '' | *[!0-9]*) fail "'$1' is not the id of one process" ;; esac
     for _ in 1 2 3 4 5 6 7 8 9 10; do
         grep -qs '^State:.*[RSDT] ' "/proc/$1/status" || return 0
         sleep 0.2

@@ -102,12 +102,12 @@ list_gpus() {
         /=/ || !NF { next }
         {
             split($0, at, "@"); copies = split(at[1], times, "*") > 1 ? times[2] : 1
-            if (!(times[1] in row)) { print "no such GPU: " $0 > "/dev/stderr"; exit 1 }
+            if (!(times[1] in row)) exit 1
             for (i = 0; i < copies; i++) {
                 address = sprintf("%04x:%02x:00.0", int(count / 200), 16 + count % 200); count++
                 print (at[2] ? at[2] : address) row[times[1]]
             }
-        }' "$SUPPORT/gpus.txt" -
+        }' "$SUPPORT/gpus.txt" - || fail "gpus.txt lacks a GPU of: $*"
 }
 
 layer_hardware() {

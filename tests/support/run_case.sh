@@ -52,3 +52,4 @@ cd "$WORK"
 # shellcheck disable=SC2119 # No directives: the plain machine.
 machine
 "$@"
+[ ! -e "$WORK/has-failed" ]
