@@ -166,7 +166,7 @@ END
 test_help_and_version() {
     succeeds gpuprobe --help
     said 'usage: gpuprobe' --build-for
-    for command in report check run get archs generate; do
+    for command in report doctor check run get archs generate capture; do
         succeeds gpuprobe "$command" --help
         said "usage: gpuprobe $command " --timeout 'Exit status'
         same "$(gpuprobe help "$command")" "$(cat "$WORK/out")"
@@ -206,7 +206,7 @@ test_closed_node_names_its_group() {
 
 test_ignored_sigchld_and_a_killed_parent() {
     machine 'host T4 fault=cuInit:crash'
-    succeeds sh -c "trap '' CHLD; exec gpuprobe get status"
+    succeeds env --ignore-signal=CHLD gpuprobe get status
     printed crashed
     machine 'host T4 fault=cuInit:hang'
     gpuprobe &
