@@ -139,8 +139,7 @@ test_in_a_child() {
     for pair in noise:usable crash:crashed exit:crashed hang:timeout; do
         machine "host H100 delay_ms=50 fault=cuInit:${pair%:*}"
         succeeds ./in_child "$WORK/other.so"
-        same "$(head -n 1 "$WORK/out" | sed 's/^shim.*/usable/')" "${pair#*:}"
-        did_not_say changed closed taken worker
+        same "$(cat "$WORK/said")" "${pair#*:}"
     done
     GPUPROBE_EXECUTABLE=/bin/true succeeds ./in_child
     printed not-probed

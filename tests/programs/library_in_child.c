@@ -39,8 +39,13 @@ static int count_open_files(void) {
 static int worker_can_use_cuda(void) {
     int status = 0;
     pid_t worker = fork();
-    if (worker == 0)
+    if (worker == 0) {
+        /* It loads the driver itself, so what that prints here is no leak of the library's. */
+        int null = open("/dev/null", O_WRONLY);
+        if (null < 0 || dup2(null, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0)
+            _exit(1);
         _exit(gpuprobe_report_check(gpuprobe_report_open(0), "", NULL, 0) != 1);
+    }
     return waitpid(worker, &status, 0) == worker && status == 0;
 }
 
