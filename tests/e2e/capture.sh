@@ -28,7 +28,8 @@ test_a_user_named_after_the_vendor() {
 test_is_small_on_a_large_server() {
     machine 'host H100*8'
     add_bridges 500
-    [ "$(gpuprobe capture | wc -c)" -lt 12000 ] || fail "$(gpuprobe capture)"
+    succeeds gpuprobe capture
+    [ "$(wc -c <"$WORK/out")" -lt 12000 ] || fail "$(cat "$WORK/out")"
 }
 
 test_replay_loads_and_runs_nothing() {

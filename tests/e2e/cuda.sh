@@ -128,6 +128,7 @@ gpuprobe_generate()' | kernel_project
     succeeds readelf -d "$BUILD/demo"
     said libcuda.so.1 libcudart.so
     did_not_say stubs
+    exists "$BUILD/gpuprobe-generated/demo/demo-with-cuda.pc"
     ! grep -r --exclude='*-build-*' stubs "$BUILD/gpuprobe-generated" || fail 'a generated file names the stubs'
 }
 

@@ -38,8 +38,10 @@ header_holds_names() {
             echo '} else { DEMO_GPU_FOR_EACH_DEVICE(SHOW) } return 0; }'
         } >show.c
         succeeds "$@" -pedantic -Wall -Wextra -Werror -Igenerated show.c -o show
-        ./show >got && came_back got raw
-        ./show by-number >got && came_back got raw
+        ./show >got
+        came_back got raw
+        ./show by-number >got
+        came_back got raw
     done
 }
 
@@ -140,8 +142,10 @@ test_plain_and_identifier_filters() {
     echo '@EACH_DEVICE@@NAME:upper@' >upper.in
     echo '@EACH_DEVICE@@NAME:lower@' >lower.in
     generate --template raw.in=raw --template upper.in=upper --template lower.in=lower
-    sed 's/@@end$/\n--/' raw >got && came_back got raw
-    sed 's/$/\n--/' upper >got && came_back got upper
+    sed 's/@@end$/\n--/' raw >got
+    came_back got raw
+    sed 's/$/\n--/' upper >got
+    came_back got upper
     same "$(cat lower)" "$(tr '[:upper:]' '[:lower:]' <upper)"
 }
 

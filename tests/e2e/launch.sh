@@ -94,14 +94,15 @@ test_earlier_failures_keep_their_verdict() {
     for description in 'host H100 error=803' 'host H100 compute_mode=2' 'hardware H100' \
         'host H100*2 fault=cuDeviceGetName:crash:1'; do
         machine "$description"
-        same "$(gpuprobe --json --launch)" "$(gpuprobe --json)"
+        succeeds gpuprobe --json --launch
+        printed "$(gpuprobe --json)"
     done
 }
 
 test_a_capture_keeps_the_outcome() {
     for fault in cuLaunchKernel:idle:1 cuCtxCreate_v2:46 cuStreamSynchronize:crash:1; do
         machine "host H100*3 fault=$fault"
-        there=$(gpuprobe --launch | grep -E 'test kernel|not usable|fix:' | sed "s|$GPUPROBE_SYSROOT||g")
+        there=$(gpuprobe --launch | sed "s|$GPUPROBE_SYSROOT||g" | grep -E 'test kernel|not usable|fix:')
         gpuprobe capture --launch >launched.capture
         gpuprobe capture >plain.capture
         machine

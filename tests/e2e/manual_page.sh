@@ -4,9 +4,15 @@
 MANUAL=$PREFIX/share/man/man1/gpuprobe.1
 
 options_in() { grep -oE -- '--[a-z][a-z-]*' | sort -u; }
-help_commands() { gpuprobe --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+).*/\1/p' | sort; }
+help_commands() {
+    gpuprobe --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+).*/\1/p' | sort | grep . ||
+        fail 'the help lists no command'
+}
 help_options_of() { gpuprobe "$1" --help | grep '^  --' | cut -d ' ' -f 3 | sort; }
-help_options() { for each in $(help_commands); do help_options_of "$each"; done | sort -u; }
+help_options() {
+    for each in $(help_commands); do help_options_of "$each"; done | sort -u | grep . ||
+        fail 'the help lists no option'
+}
 
 # The program lists these when it is given a wrong one.
 program_keys() { gpuprobe get wrong 2>&1 | sed 's/.*the keys are //' | words; }

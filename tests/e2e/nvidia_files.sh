@@ -59,6 +59,7 @@ check_plans_compile() {
     for target in native portable all; do
         machine 'host GTX1080 T4 A10G ORIN H100 B200 THOR RTX5090 GB10 FUTURE cuda=13020'
         succeeds gpuprobe archs --nvcc "$1" --format nvcc --build-for $target
+        holds "$WORK/out" -gencode
         # shellcheck disable=SC2046 # A list of words.
         succeeds "$1" -fatbin kernel.cu $(cat "$WORK/out")
     done

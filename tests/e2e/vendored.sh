@@ -29,7 +29,7 @@ int main() { return gpuprobe_can_run("80") != 1; }'
     variable_is SEEN_POLICY OLD
     variable_is SEEN_LANGUAGES CXX
     lacks "$BUILD/CMakeCache.txt" BUILD_TESTING
-    holds "$BUILD/CMakeCache.txt" 'CMAKE_BUILD_TYPE:STRING='
+    same "$(grep ^CMAKE_BUILD_TYPE: "$BUILD/CMakeCache.txt")" CMAKE_BUILD_TYPE:STRING=
     build
     succeeds "$BUILD/demo"
     succeeds cmake --install "$BUILD" --prefix "$WORK/installed"
