@@ -27,16 +27,18 @@ run_suite() {
     exits "$code" ctest --test-dir "$BUILD" -j8 --output-on-failure "$@"
 }
 
-gpus_of() { sed -n "s/^start $1 //p" "$LOG"; }
+gpus_of() { sed -n "s/^start $1 //p" "$LOG" | grep '' || fail "the test $1 did not start"; }
 
 # The most tests that ever ran at once on one GPU, and in all.
-peak_is() {
-    same "$(awk '{
+peaks() {
+    awk '{
         step = $1 == "start" ? 1 : -1
         if ((running += step) > overall) overall = running
         for (i = split($3, gpus, ","); i; i--) if ((on[gpus[i]] += step) > each) each = on[gpus[i]]
-    } END { print each + 0, overall + 0 }' "$LOG")" "$1" 'tests at once on one GPU, and in all'
+    } END { print each + 0, overall + 0 }' "$LOG"
 }
+
+peak_is() { same "$(peaks)" "$1" 'tests at once on one GPU, and in all'; }
 
 test_skips_with_the_reason() {
     suite <<'END'
@@ -101,7 +103,7 @@ END
     CUDA_VISIBLE_DEVICES=1,MIG-00000002 run_suite 0
     same "$(gpus_of new) $(gpus_of large)" 'MIG-00000002 MIG-00000002'
     same "$(gpus_of both | tr , '\n' | sort | xargs)" '1 MIG-00000002'
-    same "$(awk '$1 == "start" && on[$3]++ { print "twice" } $1 == "end" { on[$3]-- }' "$LOG")" ''
+    same "$(peaks | cut -d ' ' -f 1)" 1 'tests at once on one GPU'
 }
 
 test_everything_passes_through() {
@@ -441,6 +443,7 @@ END
     machine 'host T4 A100 H100 reversed=1'
     echo '{"version": {"major": 1, "minor": 0}, "local": [{}]}' >own.json
     run_suite 0 -E '^[ab]$'
+    did_not_say Skipped
     run_suite 0 -E '^[ab]$' --resource-spec-file "$WORK/own.json"
     did_not_say Skipped
     succeeds gpuprobe run --min-cc 9.0 -- env CUDA_DEVICE_ORDER=PCI_BUS_ID gpuprobe check --min-cc 9.0
