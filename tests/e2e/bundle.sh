@@ -26,7 +26,9 @@ test_five_files_give_the_program_and_the_library() {
     diff -r from-bundle from-install
 
     succeeds "$TEST_CC" "$@" -DGPUPROBE_AS_LIBRARY -c gpuprobe.c
-    same "$(nm -g --defined-only gpuprobe.o | grep -v ' gpuprobe_')" '' 'foreign symbols'
+    succeeds nm -g --defined-only gpuprobe.o
+    said gpuprobe_can_run
+    same "$(grep -v ' gpuprobe_' out)" '' 'foreign symbols'
     echo '#include <gpuprobe.h>
 int main(void) { return gpuprobe_can_run("75-real"); }' >user.c
     succeeds "$TEST_CC" -Ifive user.c gpuprobe.o -o user -ldl -pthread
@@ -76,6 +78,7 @@ END
     variable_is GpuProbe_VERSION "${version#* }"
     unpacked=$BUILD/CMakeFiles/GpuProbe/bundle/cmake
     diff -r -x project -x bundle.cmake "$SOURCE/cmake" "$unpacked"
+    exists "$BUILD/CMakeFiles/GpuProbe/host/gpuprobe"
     touch before
     configure
     same "$(find "$unpacked" "$BUILD/CMakeFiles/GpuProbe/host" -newer before)" '' 'written again'

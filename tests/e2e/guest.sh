@@ -35,8 +35,10 @@ END
     same "$(code_of any.cu)|$(code_of newer.cu)" 'sm_75|sm_90'
     build
     configure -DOWN=OFF
-    same "$(code_of any.cu)$(code_of newer.cu)" ''
     said "demo builds cuda with the project's own flags"
+    succeeds ninja -C "$BUILD" -t commands
+    said /any.cu /newer.cu
+    same "$(code_of any.cu)$(code_of newer.cu)" ''
 }
 
 test_an_own_list_of_a_target_that_names_no_component() {

@@ -80,6 +80,7 @@ with_each_host_compiler() {
     for compiler in g++ "$NEW_GCC/g++" clang++-19; do
         like_plain_cmake '' "-DCMAKE_CXX_COMPILER=$compiler"
         same "${VERDICTS#?}" 1 "$compiler"
+        [ "$compiler" != g++ ] || same "$VERDICTS" 11 'the plain project must be sound'
     done
 }
 
@@ -102,6 +103,7 @@ test_like_plain_cmake_with_the_hpc_sdk() {
     wrap "$sdk/compilers/bin/nvcc" "$NVCC"
     CUDACXX=$sdk/compilers/bin/nvcc like_plain_cmake cublas
     same "${VERDICTS#?}" 1
+    cmake_is_before 4.4 || same "$VERDICTS" 11
 }
 
 test_like_plain_cmake_with_python_wheels() {
@@ -124,6 +126,7 @@ test_like_plain_cmake_with_debians_layout() {
     wrap "$WORK/usr/bin/nvcc" "$NVCC"
     CUDACXX=$WORK/usr/bin/nvcc like_plain_cmake cublas
     same "${VERDICTS#?}" 1
+    cmake_is_before 4.4 || same "$VERDICTS" 11
 }
 
 test_like_plain_cmake_with_a_list_of_roots() {
