@@ -45,6 +45,10 @@ typedef void (*gp_function)(void);
 GP_INTERNAL void *gp_shared_object_open(gp_context *context, const char *path,
                                         const char **problem);
 GP_INTERNAL gp_function gp_shared_object_function(void *library, const char *name);
+#ifndef _WIN32
+/* Whether the loader says that it knows no file of this name. Nothing is loaded. */
+GP_INTERNAL bool gp_shared_object_is_absent(const char *name);
+#endif
 /* The file that the loader chose, or NULL. */
 GP_INTERNAL const char *gp_shared_object_file(gp_context *context, void *library);
 /* The file of the library or program that holds the function, or NULL. */

@@ -99,6 +99,12 @@ void *gp_shared_object_open(gp_context *context, const char *path, const char **
     return library;
 }
 
+/* glibc searches even with RTLD_NOLOAD. A loader that does not gives another error, or none. */
+bool gp_shared_object_is_absent(const char *name) {
+    return !dlopen(name, RTLD_LAZY | RTLD_NOLOAD) &&
+           gp_contains(dlerror(), "cannot open shared object file: No such file");
+}
+
 /* ISO C has no cast between data and function pointers; POSIX gives both one layout. */
 typedef union {
     void *data;

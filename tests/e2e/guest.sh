@@ -454,7 +454,7 @@ gpuprobe_component(random LIBRARIES curand)' | project 'CXX CUDA'
 test_a_library_follows_its_root() {
     real_toolkit "$WORK/cuda"
     export CUDACXX="$NVCC"
-    for prefix in old new; do library $prefix nccl nccl.h lib/libnccl_static.a; done
+    for root in old new; do library $root nccl nccl.h lib/libnccl_static.a; done
     machine 'host H100'
     echo 'gpuprobe_component(multi DRIVER_ONLY LIBRARIES nccl_static)
 gpuprobe_generate()' | project

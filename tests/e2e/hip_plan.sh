@@ -106,7 +106,7 @@ test_own_architectures() {
 test_modes() {
     usual_rocm
     generate_as 0 ''
-    said 'rocm is off: no-gpu' 'such as "gfx90a;gfx1100"'
+    said 'rocm is off: no-gpu' "such as 'gfx90a;gfx1100'"
     absent "$ROCM_PATH/calls"
     generate_as 0 ,mode=on
     said 'warning: rocm is on: for gfx908;'

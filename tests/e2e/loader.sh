@@ -15,6 +15,26 @@ test_reports_the_file_really_loaded() {
     json_is fix null
 }
 
+# As with a folder of ld.so.conf, which a test cannot change.
+test_a_folder_that_only_the_loader_knows() {
+    machine 'libcuda T4 folder=hidden'
+    cp "$PREFIX/bin/gpuprobe" "$GPUPROBE_SYSROOT"
+    # shellcheck disable=SC2016 # For the loader.
+    succeeds env -u GPUPROBE_SYSROOT 'LD_LIBRARY_PATH=$ORIGIN/hidden' "$GPUPROBE_SYSROOT/gpuprobe"
+    said 'Tesla T4'
+}
+
+test_no_child_without_a_library() {
+    needs strace
+    ASAN_OPTIONS=detect_leaks=0 succeeds env -u GPUPROBE_SYSROOT strace -f -o calls gpuprobe --json
+    read_json
+    if ! grep -qx 'driver.path=null' flat || command -v nvidia-smi; then
+        does_not_apply "this machine has NVIDIA's driver"
+    fi
+    holds calls libcuda.so.1
+    lacks calls clone
+}
+
 test_skips_damaged_files() {
     machine 'libcuda T4 folder=good' 'file empty/libcuda.so.1' 'libcuda folder=cut' \
         'truncate cut/libcuda.so.1 5000' 'fifo pipe/libcuda.so.1' 'libcuda folder=narrow'
