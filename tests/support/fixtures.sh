@@ -65,8 +65,11 @@ check_machine() {
     done
     # Its capture gives the same report on another machine.
     succeeds "$launcher" "$WORK/bin/gpuprobe" capture
-    grep -qx forced=true "$WORK/flat" && return # A capture shows the machine as it is.
     mv "$WORK/out" "$WORK/machine.capture"
-    env -i "$WORK/bin/gpuprobe" --json --replay "$WORK/machine.capture" |
-        without_identifiers | diff "$WORK/there" - || fail 'the capture gives another report'
+    succeeds env -i "$WORK/bin/gpuprobe" --json --replay "$WORK/machine.capture"
+    if grep -qx forced=true "$WORK/flat"; then
+        said '"forced": false' # A capture shows the machine as it is.
+    else
+        without_identifiers <"$WORK/out" | diff "$WORK/there" - || fail 'the capture gives another report'
+    fi
 }
