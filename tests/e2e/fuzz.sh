@@ -3,6 +3,8 @@
 # time. FUZZ_SECONDS=60 makes each round that long and random; FUZZ_ONLY=archs picks targets.
 
 fuzz_compile() {
+    # With trace-cmp, addresses become input and no two runs are the same.
+    [ -n "${FUZZ_SECONDS:-}" ] || set -- -fno-sanitize-coverage=trace-cmp "$@"
     clang -g1 -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Wall -Wextra \
         -I"$SOURCE/probe" -I"$SOURCE/probe/include" -I"$OWN_BUILD/CMakeFiles/GpuProbe/embedded" "$@"
 }
