@@ -60,7 +60,7 @@ function(_gpuprobe_warn_of_cu_sources target language sources)
     get_source_file_property(given "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
     if(NOT given STREQUAL language)
       message(AUTHOR_WARNING "gpuprobe_target_component: ${source} is compiled as ${language} only "
-                             "after set_source_files_properties(… PROPERTIES LANGUAGE ${language}).")
+                             "after set_source_files_properties(… PROPERTIES LANGUAGE ${language})")
     endif()
   endforeach()
 endfunction()

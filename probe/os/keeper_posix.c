@@ -128,7 +128,7 @@ static void remove_temporary_folder(gp_context *context, void *data) {
     gp_file_remove(folder);
 }
 
-/* nvcc removes all its files only on SIGINT. Nobody is waiting, so its whole group gets time. */
+/* Some compilers clean up only on SIGINT. Nobody is waiting, so the whole group gets time. */
 static void clean_up_after_caller(gp_context *context, pid_t child) {
     const struct timespec grace = {0, DYING_MS * 1000000L};
     kill(-child, SIGINT);
