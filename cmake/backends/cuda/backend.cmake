@@ -61,10 +61,7 @@ endfunction()
 # Appends the named root and host compiler, and the toolkit whose libraries are in use.
 function(_gpuprobe_cuda_add_toolchain out)
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-  if("CUDA" IN_LIST languages AND NOT CMAKE_CUDA_COMPILER_LOADED) # In another directory.
-    set(_gpuprobe_is_reading_compiler TRUE)
-    include("${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake" OPTIONAL)
-  elseif(NOT "CUDA" IN_LIST languages AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+  if(NOT "CUDA" IN_LIST languages AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
     set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}")
   endif()
   _gpuprobe_add(${out} --toolkit-root "${CUDAToolkit_ROOT}")
