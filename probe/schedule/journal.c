@@ -3,8 +3,8 @@
  *   machine BACKEND                      starts its list of GPUs afresh
  *   gpu TYPE NAME ANY-ORDER-NAME SHARED  the next index; the type is "-" if it is not usable
  *   needs ID GPUS PERCENT SET BACKEND
- *   users-file                           the command line names a resource file, or hides its
- * options users-gpus SET SLOTS                 tests can book the GPUs of the user's file
+ *   users-file                           the command line names a resource file, or may hide one
+ *   users-gpus SET SLOTS                 tests can book the GPUs of the user's file
  *   variable-was FILE                    CTEST_RESOURCE_SPEC_FILE, if that is the file examined
  *   selection PATTERN                    of -R
  *

@@ -71,8 +71,7 @@ gp_driver_files gp_driver_search_system(gp_context *context, const gp_settings *
     if (driver->search_first)
         driver->search_first(context, settings, listed.count ? &listed : &files);
     gp_driver_files usual = files_in_usual_folders(context, settings, driver);
-    /* Then no child is needed, which takes longer than all the rest. A helper's loader may differ.
-     */
+    /* This saves the child, which takes longer than all the rest. A helper's loader may differ. */
     if (!*settings->sysroot && !files.count && !listed.count && !usual.count &&
         settings->isolation == GP_IN_OWN_COPY && gp_shared_object_is_absent(name))
         return files;

@@ -66,9 +66,9 @@ GP_INTERNAL bool gp_cuda_fails_launch(const gp_evidence *evidence,
 GP_INTERNAL gp_rule gp_cuda_rule_no_hardware, gp_cuda_rule_no_kernel_driver,
     gp_cuda_rule_plainly_hidden, gp_cuda_rule_closed_node, gp_cuda_rule_absent_node,
     gp_cuda_rule_no_uvm, gp_cuda_rule_unfit_module, gp_cuda_rule_probably_hidden;
-/* What points to a GPU where none can be seen, or NULL. */
 /* What to do about a GPU that the kernel module leaves out while it drives others, or NULL. */
 GP_INTERNAL const char *gp_cuda_fix_for_undriven_gpu(const gp_evidence *evidence);
+/* What points to a GPU where none can be seen, or NULL. */
 GP_INTERNAL const char *gp_cuda_hint_of_gpu(const gp_evidence *evidence);
 
 /* rules_windows.c */
