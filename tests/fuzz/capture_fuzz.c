@@ -45,7 +45,12 @@ static void examine(gp_context *context, const gp_text *input) {
     gp_capture_anonymise(context, &file.capture, &identity);
     for (size_t i = 0; i < file.capture.count; i++) {
         const gp_capture_entry *entry = &file.capture.items[i];
-        PROPERTY(!gp_contains(entry->value, "/erika/") || gp_contains(entry->value, "/usr/lib"));
+        gp_strings paths = gp_split(context, entry->value, GP_SPACE ":");
+        for (size_t p = 0; p < paths.count; p++) {
+            const char *name = strstr(paths.items[p], "/erika/");
+            const char *kept = strstr(paths.items[p], "/usr/lib");
+            PROPERTY(!name || (kept && kept < name));
+        }
         /* No source asks for these, and the writer does not expect them. */
         if (!*entry->subject || entry->kind == GP_CAPTURED_NAME)
             return;
