@@ -1,5 +1,6 @@
 /* Every stage, for the two products that are each compiled as one translation unit. The numbered
- * parts are of about one size, so that a configure can compile them side by side. */
+ * parts are of about one size, so that a configure can compile them side by side. Parts 0 to 7 look
+ * at the machine and write the files; cmake/detail/stand_ins.c names what they use of the others. */
 #include "base/compiler.h"
 
 #if GP_IN_PART(0)
@@ -24,8 +25,6 @@
 #endif
 
 #if GP_IN_PART(1)
-#include "formats/fields.c"
-#include "formats/saved_report.c"
 #include "sources/capture.c"
 #include "sources/capture_read.c"
 #include "sources/driver_answer.c"
@@ -48,6 +47,16 @@
 #endif
 
 #if GP_IN_PART(2)
+#include "formats/fields.c"
+#include "formats/saved_report.c"
+#include "plan/archs.c"
+#include "plan/component.c"
+#include "plan/fit.c"
+#include "plan/plan.c"
+#include "plan/target.c"
+#endif
+
+#if GP_IN_PART(3)
 #include "machine/backend.c"
 #include "machine/fingerprint.c"
 #include "machine/hardware.c"
@@ -59,15 +68,9 @@
 #include "machine/report.c"
 #include "machine/rules.c"
 #include "machine/verdict.c"
-#include "plan/archs.c"
-#include "plan/component.c"
-#include "plan/fit.c"
-#include "plan/own_list.c"
-#include "plan/plan.c"
-#include "plan/target.c"
 #endif
 
-#if GP_IN_PART(3)
+#if GP_IN_PART(4)
 #include "backends/cuda/backend.c"
 #include "backends/cuda/chips.c"
 #include "backends/cuda/detector.c"
@@ -83,14 +86,44 @@
 #include "backends/cuda/smi.c"
 #include "backends/cuda/tegra.c"
 #include "backends/cuda/wsl.c"
-#include "backends/list.c"
 #endif
 
-#if GP_IN_PART(4)
+#if GP_IN_PART(5)
 #include "backends/cuda/archs.c"
 #include "backends/cuda/archs_text.c"
+#include "backends/hip/archs.c"
+#include "backends/hip/backend.c"
+#include "backends/hip/chips.c"
+#include "backends/hip/detector.c"
+#include "backends/hip/kfd.c"
+#include "backends/hip/offers.c"
+#include "backends/hip/query.c"
+#include "backends/hip/rules.c"
+#include "backends/list.c"
+#include "backends/ze/backend.c"
+#include "backends/ze/detector.c"
+#include "backends/ze/offers.c"
+#include "backends/ze/query.c"
+#endif
+
+#if GP_IN_PART(6)
+#include "build/build.c"
+#include "build/choose_target.c"
+#endif
+
+#if GP_IN_PART(7)
+#include "output/cmake_answer.c"
+#include "output/escape.c"
+#include "output/generate.c"
+#include "output/pc_location.c"
+#include "output/recipe.c"
+#include "output/report_json.c"
+#include "output/template.c"
+#include "output/values.c"
+#endif
+
+#if GP_IN_PART(8)
 #include "backends/cuda/builder.c"
-#include "backends/cuda/choose.c"
 #include "backends/cuda/host_compilers.c"
 #include "backends/cuda/libraries.c"
 #include "backends/cuda/toolkit_ask.c"
@@ -98,42 +131,22 @@
 #include "backends/cuda/toolkit_home.c"
 #include "backends/cuda/toolkit_releases.c"
 #include "backends/cuda/toolkit_try.c"
-#include "build/build.c"
-#include "build/choose_target.c"
+#include "backends/hip/choose.c"
+#endif
+
+#if GP_IN_PART(9)
+#include "backends/hip/builder.c"
+#include "backends/hip/toolkit_ask.c"
+#include "backends/hip/toolkit_find.c"
+#include "backends/ze/builder.c"
 #include "build/choose_toolkit.c"
 #include "build/libraries.c"
 #include "build/toolkit.c"
 #include "build/trial.c"
 #endif
 
-#if GP_IN_PART(5)
-#include "backends/hip/archs.c"
-#include "backends/hip/backend.c"
-#include "backends/hip/builder.c"
-#include "backends/hip/chips.c"
-#include "backends/hip/choose.c"
-#include "backends/hip/detector.c"
-#include "backends/hip/kfd.c"
-#include "backends/hip/offers.c"
-#include "backends/hip/query.c"
-#include "backends/hip/rules.c"
-#include "backends/hip/toolkit_ask.c"
-#include "backends/hip/toolkit_find.c"
-#include "backends/ze/backend.c"
-#include "backends/ze/builder.c"
-#include "backends/ze/detector.c"
-#include "backends/ze/offers.c"
-#include "backends/ze/query.c"
-#endif
-
-#if GP_IN_PART(6)
-#include "output/cmake_answer.c"
-#include "output/escape.c"
-#include "output/generate.c"
-#include "output/pc_location.c"
-#include "output/recipe.c"
-#include "output/report_json.c"
+#if GP_IN_PART(10)
+#include "backends/cuda/choose.c"
 #include "output/report_text.c"
-#include "output/template.c"
-#include "output/values.c"
+#include "plan/own_list.c"
 #endif

@@ -12,7 +12,8 @@ function(_gpuprobe_refuse text)
   message(FATAL_ERROR "${text}")
 endfunction()
 
-# Has a command answer a request. Sets `out` to the answer's file, which lasts until the next call.
+# Has a command answer a request. Sets `out` to the answer's file, which lasts until the next call,
+# or to "" if a partial program lacks what the answer takes.
 function(_gpuprobe_run out command memo_folder request)
   _gpuprobe_get(configure configure session)
   if(configure_session STREQUAL "")
@@ -26,7 +27,10 @@ function(_gpuprobe_run out command memo_folder request)
                        "--answer=${file}.cmake\n${request}")
   execute_process(COMMAND ${command} "--request=${file}" cmake RESULT_VARIABLE result OUTPUT_QUIET
                   ERROR_VARIABLE log ERROR_STRIP_TRAILING_WHITESPACE)
-  if(log MATCHES "unknown option '--protocol" OR (result EQUAL 0 AND NOT EXISTS "${file}.cmake"))
+  if(result EQUAL 3 AND EXISTS "${command}.partial")
+    set(${out} "" PARENT_SCOPE)
+    return()
+  elseif(log MATCHES "unknown option '--protocol" OR (result EQUAL 0 AND NOT EXISTS "${file}.cmake"))
     _gpuprobe_refuse("GpuProbe: ${command} is of another release than this module, which is \
 ${GpuProbe_VERSION}. Unset GPUPROBE_EXECUTABLE, or set it to that release's program.")
   elseif(NOT result EQUAL 0 AND log MATCHES "gpuprobe: ")
@@ -48,6 +52,10 @@ function(_gpuprobe_ask out request)
   endif()
   _gpuprobe_state_path(memos memos)
   _gpuprobe_run(answer "${program}" "${memos}" "${request}")
+  if(answer STREQUAL "")
+    _gpuprobe_complete_program()
+    _gpuprobe_ask(answer "${request}")
+  endif()
   set(${out} "${answer}" PARENT_SCOPE)
 endfunction()
 

@@ -101,6 +101,7 @@ endfunction()
 
 # Copies the scheduler and the program into the build, and sets `out` to code that declares them.
 function(_gpuprobe_carry_test_tools out command)
+  _gpuprobe_complete_program()
   _gpuprobe_require_program(program ${command})
   _gpuprobe_emulated_program(emulated)
   get_filename_component(real_program "${program}" REALPATH)

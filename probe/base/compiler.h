@@ -34,10 +34,10 @@
 #define GP_MAYBE_UNUSED
 #endif
 
-/* With GP_PARTS, the compiler is run that many times at once, each time with another GP_PART. */
+/* GP_PARTS has a bit for each part of stages.c and program.c that one run of the compiler takes. */
 #ifdef GP_PARTS
 #undef GP_ONE_UNIT
-#define GP_IN_PART(number) ((number) % GP_PARTS == GP_PART)
+#define GP_IN_PART(number) (GP_PARTS >> (number) & 1)
 #else
 #define GP_IN_PART(number) 1
 #endif

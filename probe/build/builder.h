@@ -58,7 +58,7 @@ typedef struct gp_builder {
 } gp_builder;
 
 static inline const gp_builder *gp_builder_of(gp_backend_id backend) {
-    return gp_backend_at(backend)->builder;
+    return gp_backend_at(backend)->builder();
 }
 
 #endif

@@ -116,7 +116,7 @@ static gp_build_setup setup_from_options(gp_invocation *call, gp_backend_id back
                    gp_system_path(context, &call->settings, "/usr/local"));
     gp_strings_add(context, &setup.system_prefixes,
                    gp_system_path(context, &call->settings, "/usr"));
-    if (for_module)
+    if (for_module || call->options.installing) /* An install uses no toolkit. */
         return setup;
     if (backend != GP_DEFAULT_BACKEND)
         setup.compiler = setup.root = setup.host_compiler = setup.flags = NULL;

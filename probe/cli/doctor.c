@@ -127,7 +127,7 @@ static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *di
         conclude_without_usable_gpu(context, &finding, verdict);
     finding.summary = gp_format(context, "%s %s", backend->title, finding.summary);
     GP_APPEND(context, &diagnosis->findings, finding);
-    gp_strings variables = gp_split(context, backend->builder->archs_variables, " ");
+    gp_strings variables = gp_split(context, backend->builder()->archs_variables, " ");
     for (size_t i = 0; i < variables.count; i++)
         note_target(context, &diagnosis->notes, variables.items[i],
                     gp_own_variable(variables.items[i]));

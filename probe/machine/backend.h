@@ -21,7 +21,7 @@ typedef struct gp_backend {
     int64_t vendor_id;
     const struct gp_detector *(*detector)(void); /* How its GPUs are found. */
     const struct gp_code *code;                  /* Which code runs on them. */
-    const struct gp_builder *builder;            /* Its toolkits. */
+    const struct gp_builder *(*builder)(void);   /* Its toolkits. */
 } gp_backend;
 
 GP_INTERNAL gp_backend_id gp_backend_count(void);

@@ -12,7 +12,7 @@ const gp_backend *gp_cuda_backend(void) {
         .vendor_id = GP_NVIDIA_ID,
         .detector = gp_cuda_detector,
         .code = &gp_cuda_code,
-        .builder = &gp_cuda_builder,
+        .builder = gp_cuda_builder,
     };
     return &backend;
 }

@@ -123,20 +123,23 @@ static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_
     return !gp_host_compiler_is_named(toolkit, setup);
 }
 
-GP_INTERNAL const gp_builder gp_cuda_builder = {
-    .find = gp_cuda_find,
-    .installed = gp_cuda_installed,
-    .notice = gp_cuda_notice,
-    .judge_header = judge_cuda_header,
-    .find_library = gp_cuda_find_library,
-    .start_recipe = start_cuda_recipe,
-    .language = "CUDA",
-    .compiler_option = "--nvcc=",
-    .archs_variables = "CUDAARCHS",
-    .torch_variable = "TORCH_CUDA_ARCH_LIST",
-    .read_environment = read_cuda_environment,
-    .ask = gp_cuda_ask_compiler,
-    .try_out = gp_cuda_try,
-    .chooses_host = leaves_host_compiler_open,
-    .describe_trial = describe_cuda_trial,
-};
+const gp_builder *gp_cuda_builder(void) {
+    static const gp_builder builder = {
+        .find = gp_cuda_find,
+        .installed = gp_cuda_installed,
+        .notice = gp_cuda_notice,
+        .judge_header = judge_cuda_header,
+        .find_library = gp_cuda_find_library,
+        .start_recipe = start_cuda_recipe,
+        .language = "CUDA",
+        .compiler_option = "--nvcc=",
+        .archs_variables = "CUDAARCHS",
+        .torch_variable = "TORCH_CUDA_ARCH_LIST",
+        .read_environment = read_cuda_environment,
+        .ask = gp_cuda_ask_compiler,
+        .try_out = gp_cuda_try,
+        .chooses_host = leaves_host_compiler_open,
+        .describe_trial = describe_cuda_trial,
+    };
+    return &builder;
+}

@@ -5,7 +5,7 @@
 #include "backends/cuda/archs.h"
 #include "build/builder.h"
 
-GP_INTERNAL_OBJECT const gp_builder gp_cuda_builder;
+GP_INTERNAL const gp_builder *gp_cuda_builder(void);
 
 /* These only look at files. */
 GP_INTERNAL gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,

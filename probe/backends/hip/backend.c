@@ -12,7 +12,7 @@ const gp_backend *gp_hip_backend(void) {
         .vendor_id = GP_AMD_ID,
         .detector = gp_hip_detector,
         .code = &gp_hip_code,
-        .builder = &gp_hip_builder,
+        .builder = gp_hip_builder,
     };
     return &backend;
 }

@@ -93,20 +93,23 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
     setup->flags = gp_own_variable("HIPFLAGS");
 }
 
-GP_INTERNAL const gp_builder gp_hip_builder = {
-    .find = gp_hip_find,
-    .installed = gp_hip_installed,
-    .notice = gp_hip_notice,
-    .judge_header = judge_hip_header,
-    .find_library = gp_hip_find_library,
-    .start_recipe = start_hip_recipe,
-    .language = "HIP",
-    .compiler_option = "HIPCXX=",
-    .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
-    .torch_variable = "PYTORCH_ROCM_ARCH",
-    .read_environment = read_hip_environment,
-    .ask = gp_hip_ask_compiler,
-    .try_out = try_hip_toolkit,
-    .try_archs = try_special_archs,
-    .describe_trial = describe_hip_trial,
-};
+const gp_builder *gp_hip_builder(void) {
+    static const gp_builder builder = {
+        .find = gp_hip_find,
+        .installed = gp_hip_installed,
+        .notice = gp_hip_notice,
+        .judge_header = judge_hip_header,
+        .find_library = gp_hip_find_library,
+        .start_recipe = start_hip_recipe,
+        .language = "HIP",
+        .compiler_option = "HIPCXX=",
+        .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
+        .torch_variable = "PYTORCH_ROCM_ARCH",
+        .read_environment = read_hip_environment,
+        .ask = gp_hip_ask_compiler,
+        .try_out = try_hip_toolkit,
+        .try_archs = try_special_archs,
+        .describe_trial = describe_hip_trial,
+    };
+    return &builder;
+}

@@ -5,7 +5,7 @@
 #include "backends/hip/archs.h"
 #include "build/builder.h"
 
-GP_INTERNAL_OBJECT const gp_builder gp_hip_builder;
+GP_INTERNAL const gp_builder *gp_hip_builder(void);
 
 /* toolkit_find.c */
 GP_INTERNAL gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,

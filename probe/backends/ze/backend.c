@@ -11,7 +11,7 @@ const gp_backend *gp_ze_backend(void) {
         .vendor_title = "Intel",
         .vendor_id = GP_INTEL_ID,
         .detector = gp_ze_detector,
-        .builder = &gp_ze_builder,
+        .builder = gp_ze_builder,
     };
     return &backend;
 }

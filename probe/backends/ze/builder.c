@@ -62,8 +62,11 @@ static void start_ze_recipe(gp_context *context, const gp_toolkit *toolkit,
                        gp_folder_of_header(context, &toolkit->roots, ZE_HEADER));
 }
 
-GP_INTERNAL const gp_builder gp_ze_builder = {
-    .find = find_ze_header,
-    .find_library = find_ze_library,
-    .start_recipe = start_ze_recipe,
-};
+const gp_builder *gp_ze_builder(void) {
+    static const gp_builder builder = {
+        .find = find_ze_header,
+        .find_library = find_ze_library,
+        .start_recipe = start_ze_recipe,
+    };
+    return &builder;
+}

@@ -4,6 +4,6 @@
 
 #include "build/builder.h"
 
-GP_INTERNAL_OBJECT const gp_builder gp_ze_builder;
+GP_INTERNAL const gp_builder *gp_ze_builder(void);
 
 #endif
