@@ -74,7 +74,8 @@ function(_gpuprobe_digest_sources out root bundled_source)
 endfunction()
 
 # Compiles a range of the probe's parts on as many cores as there are: the commands of one
-# execute_process run at the same time. The result is that of the first to fail, or 0.
+# execute_process run at the same time, and a further COMMAND may follow. The result is that of the
+# first to fail, or 0.
 function(_gpuprobe_compile_parts out_objects out_result out_log folder compile first last)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   if(cores LESS 1)
@@ -93,7 +94,7 @@ function(_gpuprobe_compile_parts out_objects out_result out_log folder compile f
       list(APPEND objects ${start}.o)
     endif()
   endforeach()
-  execute_process(${commands} WORKING_DIRECTORY "${folder}"
+  execute_process(${commands} ${ARGN} WORKING_DIRECTORY "${folder}"
                   RESULTS_VARIABLE results OUTPUT_VARIABLE log ERROR_VARIABLE log)
   list(FILTER results EXCLUDE REGEX "^0$")
   list(APPEND results 0)
@@ -123,9 +124,11 @@ function(_gpuprobe_run_compiler command_variable out_result out_log root program
   else()
     set(compile ${command} -x c -std=gnu99 -O0 -w -pipe ${includes} -c "${source}")
     if(extent STREQUAL "partial")
-      _gpuprobe_compile_parts(inputs result log "${folder}" "${compile}" 0 7)
+      _gpuprobe_compile_parts(inputs result log "${folder}" "${compile}" 0 7 COMMAND ${command}
+                              -x c -w -c "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/stand_ins.c"
+                              -o stand_ins.o)
       _gpuprobe_set(configure partial_objects "${inputs}")
-      list(APPEND inputs -x c "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/stand_ins.c")
+      list(APPEND inputs stand_ins.o)
       file(TOUCH "${program}.partial")
     elseif(extent STREQUAL "rest")
       _gpuprobe_compile_parts(inputs result log "${folder}" "${compile}" 8 11)
