@@ -2,7 +2,7 @@
 #
 # Records, for one configure. <P> and <C> are a project's and a component's identifier.
 #   configure               session, backends, program, installed_program, target_program
-#                           partial_objects   of a partial program that this configure compiled
+#                           host_compiler, partial_objects  with which a program is completed
 #                           from_environment  cache entries that a refusal must take back
 #   backend/<name>          the fields in backend.cmake
 #                           has_wanted_toolchain  whether a component has needed a toolkit
