@@ -45,13 +45,17 @@ $(with_components 10)"
     write_project bundled "include(gpuprobe/GpuProbe.cmake)
 $(with_components 10)"
     succeeds cmake -P "$SOURCE/cmake/bundle.cmake" bundled/gpuprobe
+    cp -R bundled tested
+    echo 'enable_testing()
+gpuprobe_add_test(NAME demo COMMAND demo COMPONENT c1)' >>tested/CMakeLists.txt
     first_configure 'first configure, no GPU, installed, 10 components' 'an empty C project' \
         installed10 empty $((SLOW_RUNS * 5))
     first_configure 'the same, 1 component' 'an empty C project' installed1 empty $((SLOW_RUNS * 5))
     for way in installed10 vendored bundled; do
         first_configure "first configure, no GPU, ${way%10}, 10 components" "CMake's way" \
-            $way cmakes_way "$SLOW_RUNS"
+            $way cmakes_way $((SLOW_RUNS * 3))
     done
+    first_configure 'the same, bundled, with a GPU test' "CMake's way" tested cmakes_way $((SLOW_RUNS * 3))
 }
 
 row_gpu_configure() {
