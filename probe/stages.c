@@ -1,6 +1,6 @@
 /* Every stage, for the two products that are each compiled as one translation unit. The numbered
- * parts are of about one size, so that a configure can compile them side by side. Parts 0 to 7 look
- * at the machine and write the files; cmake/detail/stand_ins.c names what they use of the others. */
+ * parts are of about one size, so that a configure can compile them side by side. Parts 0 to 7
+ * serve a machine without a driver; cmake/detail/stand_ins.c names what they use of the others. */
 #include "base/compiler.h"
 
 #if GP_IN_PART(0)
@@ -11,13 +11,12 @@
 #include "base/spelling.c"
 #include "base/text.c"
 #include "base/unicode.c"
+#include "os/command_line_posix.c"
 #include "os/command_line_windows.c"
 #include "os/convert_windows.c"
 #include "os/files_posix.c"
 #include "os/files_windows.c"
-#include "os/keeper_posix.c"
 #include "os/paths.c"
-#include "os/process_posix.c"
 #include "os/process_windows.c"
 #include "os/save.c"
 #include "os/system_posix.c"
@@ -47,16 +46,6 @@
 #endif
 
 #if GP_IN_PART(2)
-#include "formats/fields.c"
-#include "formats/saved_report.c"
-#include "plan/archs.c"
-#include "plan/component.c"
-#include "plan/fit.c"
-#include "plan/plan.c"
-#include "plan/target.c"
-#endif
-
-#if GP_IN_PART(3)
 #include "machine/backend.c"
 #include "machine/fingerprint.c"
 #include "machine/hardware.c"
@@ -70,15 +59,23 @@
 #include "machine/verdict.c"
 #endif
 
+#if GP_IN_PART(3)
+#include "formats/fields.c"
+#include "formats/saved_report.c"
+#include "plan/archs.c"
+#include "plan/component.c"
+#include "plan/fit.c"
+#include "plan/plan.c"
+#include "plan/target.c"
+#endif
+
 #if GP_IN_PART(4)
 #include "backends/cuda/backend.c"
 #include "backends/cuda/chips.c"
 #include "backends/cuda/detector.c"
-#include "backends/cuda/launch.c"
 #include "backends/cuda/nodes.c"
 #include "backends/cuda/offers.c"
 #include "backends/cuda/procfs.c"
-#include "backends/cuda/query.c"
 #include "backends/cuda/rules_driver.c"
 #include "backends/cuda/rules_launch.c"
 #include "backends/cuda/rules_system.c"
@@ -97,13 +94,11 @@
 #include "backends/hip/detector.c"
 #include "backends/hip/kfd.c"
 #include "backends/hip/offers.c"
-#include "backends/hip/query.c"
 #include "backends/hip/rules.c"
 #include "backends/list.c"
 #include "backends/ze/backend.c"
 #include "backends/ze/detector.c"
 #include "backends/ze/offers.c"
-#include "backends/ze/query.c"
 #endif
 
 #if GP_IN_PART(6)
@@ -125,7 +120,9 @@
 #if GP_IN_PART(8)
 #include "backends/cuda/builder.c"
 #include "backends/cuda/host_compilers.c"
+#include "backends/cuda/launch.c"
 #include "backends/cuda/libraries.c"
+#include "backends/cuda/query.c"
 #include "backends/cuda/toolkit_ask.c"
 #include "backends/cuda/toolkit_find.c"
 #include "backends/cuda/toolkit_home.c"
@@ -136,13 +133,17 @@
 
 #if GP_IN_PART(9)
 #include "backends/hip/builder.c"
+#include "backends/hip/query.c"
 #include "backends/hip/toolkit_ask.c"
 #include "backends/hip/toolkit_find.c"
 #include "backends/ze/builder.c"
+#include "backends/ze/query.c"
 #include "build/choose_toolkit.c"
 #include "build/libraries.c"
 #include "build/toolkit.c"
 #include "build/trial.c"
+#include "os/keeper_posix.c"
+#include "os/process_posix.c"
 #endif
 
 #if GP_IN_PART(10)

@@ -121,6 +121,7 @@ function(_gpuprobe_compile_program out machine extent)
   endif()
   if(system STREQUAL "Windows")
     string(APPEND program .exe)
+    set(extent whole) # The stand-ins are for POSIX.
   endif()
 
   _gpuprobe_digest_sources(stamp "${root}" "${known_bundled_source}")

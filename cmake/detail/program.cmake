@@ -21,7 +21,7 @@ function(_gpuprobe_require_program out command)
   set(${out} "${program}" PARENT_SCOPE)
 endfunction()
 
-# Compiles the rest of a program that has only what it takes to look at the machine.
+# Compiles the rest of a program that has only what a machine without a driver needs.
 function(_gpuprobe_complete_program)
   _gpuprobe_program(program)
   if(program AND EXISTS "${program}.partial")

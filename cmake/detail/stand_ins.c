@@ -14,6 +14,12 @@ static void leave_to_whole_program(void) {
         leave_to_whole_program();                                                                  \
     }
 
+/* A driver is queried in a child, where no stand-in may be met. So a child cannot be started. */
+STAND_IN(gp_process_run)
+STAND_IN(gp_process_isolate)
+STAND_IN(gp_process_killer)
+STAND_IN(gp_process_quit)
+
 STAND_IN(gp_command_archs)
 STAND_IN(gp_command_capture)
 STAND_IN(gp_command_check)
@@ -39,7 +45,9 @@ STAND_IN(gp_trial_kernel)
 STAND_IN(gp_cuda_add_forward_ptx)
 STAND_IN(gp_cuda_builder)
 STAND_IN(gp_cuda_listed)
+STAND_IN(gp_cuda_name_of_error)
 STAND_IN(gp_cuda_portable)
+STAND_IN(gp_cuda_query)
 STAND_IN(gp_cuda_release_archs)
 STAND_IN(gp_cuda_rules_out)
 STAND_IN(gp_cuda_serve)
@@ -48,6 +56,11 @@ STAND_IN(gp_cuda_with_suffixes)
 STAND_IN(gp_hip_builder)
 STAND_IN(gp_hip_current_chips)
 STAND_IN(gp_hip_listed)
+STAND_IN(gp_hip_name_of_error)
 STAND_IN(gp_hip_portable)
+STAND_IN(gp_hip_query)
 STAND_IN(gp_hip_serve)
+
 STAND_IN(gp_ze_builder)
+STAND_IN(gp_ze_name_of_error)
+STAND_IN(gp_ze_query)

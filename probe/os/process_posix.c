@@ -24,11 +24,6 @@ typedef struct {
     int pipe, line; /* From the child, and to its keeper. */
 } child_process;
 
-gp_strings gp_process_begin(gp_context *context, int argc, char **argv) {
-    (void)context;
-    return (gp_strings){(const char **)argv, (size_t)argc};
-}
-
 static char **argument_vector(gp_context *context, gp_strings command) {
     char **vector = gp_allocate(context, command.count + 1, sizeof *vector);
     return memcpy((void *)vector, (const void *)command.items, command.count * sizeof *vector);

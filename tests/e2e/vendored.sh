@@ -82,7 +82,9 @@ test_no_gpu_needs_only_a_part_of_the_probe() {
     export CUDACXX="$NVCC"
     project_that_counts_parts <<'END'
 gpuprobe_component(cuda DRIVER_ONLY)
-gpuprobe_install(REPROBE)
+gpuprobe_component(rocm BACKEND hip)
+gpuprobe_component(ze BACKEND ze)
+gpuprobe_install()
 END
     configure
     variable_is DEMO_HAVE_CUDA 0
@@ -92,15 +94,25 @@ END
 
     machine 'host T4'
     succeeds cmake --install "$BUILD" --prefix installed
-    holds installed/include/demo_gpu.h 'DEMO_GPU_MAX_CC 75'
+    holds installed/include/demo_gpu.h 'DEMO_GPU_STATUS "no-gpu"'
     rm "$BUILD"/CMakeFiles/GpuProbe/host/*.o
     configure
     variable_is DEMO_HAVE_CUDA 1
     same "$(compiled_parts)" "$(seq 0 11 | xargs)"
+    same "$(driver_calls cuInit)" 1
+}
+
+test_an_install_finds_a_gpu_that_the_configure_did_not() {
+    machine
+    echo 'gpuprobe_install(REPROBE)' | project C "include([[$SOURCE/cmake/GpuProbe.cmake]])"
+    configure
+    machine 'host T4'
+    succeeds cmake --install "$BUILD" --prefix installed
+    holds installed/include/demo_gpu.h 'DEMO_GPU_MAX_CC 75'
 }
 
 test_each_part_of_the_probe_is_compiled_once() {
-    machine 'host T4'
+    machine
     project_that_counts_parts <<'END'
 gpuprobe_detect()
 enable_language(C) # Its compiler would now be the first choice.
@@ -111,6 +123,7 @@ END
     same "$(compiled_parts)" "$(seq 0 11 | xargs)"
     configure
     same "$(compiled_parts)" ''
+    machine 'host T4'
     succeeds ctest --test-dir "$BUILD"
     said Passed
 }
