@@ -51,7 +51,6 @@
 #include "machine/hardware.c"
 #include "machine/memo.c"
 #include "machine/merge.c"
-#include "machine/needs.c"
 #include "machine/offer.c"
 #include "machine/probe.c"
 #include "machine/report.c"
@@ -62,6 +61,7 @@
 #if GP_IN_PART(3)
 #include "formats/fields.c"
 #include "formats/saved_report.c"
+#include "machine/needs.c"
 #include "plan/archs.c"
 #include "plan/component.c"
 #include "plan/fit.c"
@@ -149,5 +149,6 @@
 #if GP_IN_PART(10)
 #include "backends/cuda/choose.c"
 #include "output/report_text.c"
+#include "plan/kernels.c"
 #include "plan/own_list.c"
 #endif

@@ -38,6 +38,7 @@ STAND_IN(gp_help_overview)
 
 STAND_IN(gp_decide_with_best_toolkit)
 STAND_IN(gp_decide_with_each_toolkit)
+STAND_IN(gp_plan_kernels)
 STAND_IN(gp_plan_own_list)
 STAND_IN(gp_toolkit_label)
 STAND_IN(gp_trial_kernel)

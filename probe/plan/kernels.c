@@ -1,0 +1,163 @@
+/* Which architectures a component's kernels are built for. */
+#include "plan/planning.h"
+
+#include "base/number.h"
+#include "plan/fit.h"
+
+/* Adds the code that one GPU needs. False, with a note, if there is none. */
+static bool serve_gpu(gp_planning *work, const gp_report *machine, const gp_device *device,
+                      gp_archs *archs) {
+    gp_service service = work->code->serve(&work->choice, machine, device);
+    gp_arch gpu;
+    if (service.note)
+        gp_plan_note(work, machine, service.note);
+    work->plan.toolkit_misfit |= service.toolkit_misfit;
+    work->plan.leaves_out_gpu |= service.toolkit_misfit && !service.code.count;
+    if (!service.code.count || !work->code->arch_of_gpu(device, &gpu))
+        return false;
+    gp_archs_merge(work->context, archs, &service.code);
+    gp_archs_add(work->context, &work->plan.gpus, gpu);
+    return true;
+}
+
+static bool knows_an_architecture(const gp_planning *work, const gp_report *machine) {
+    gp_arch unused;
+    for (size_t i = 0; i < machine->devices.count; i++)
+        if (machine->devices.items[i].uses[gp_component_backend(work->component)].usable &&
+            work->code->arch_of_gpu(&machine->devices.items[i], &unused))
+            return true;
+    return false;
+}
+
+static void serve_portably(gp_planning *work) {
+    gp_archs portable = work->code->portable(&work->choice);
+    gp_archs_merge(work->context, &work->plan.archs, &portable);
+}
+
+/* Adds code that is sure to run on the machine's GPUs that meet the needs. */
+static void serve_machine(gp_planning *work, const gp_report *machine) {
+    gp_context *context = work->context;
+    const gp_component *component = work->component;
+    gp_archs archs = {0};
+    int64_t served = 0;
+    if (gp_verdict_on(work, machine)->forced && !knows_an_architecture(work, machine)) {
+        serve_portably(work);
+        gp_plan_note(work, machine,
+                     "usable was forced and no GPU is known, so the build is portable");
+        return;
+    }
+    const char *obstacle =
+        work->code->rules_out ? work->code->rules_out(&work->choice, machine) : NULL;
+    if (obstacle) {
+        gp_plan_note(work, machine, obstacle);
+        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
+        return;
+    }
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const gp_device *device = &machine->devices.items[i];
+        if (gp_component_fits_device(component, machine, device))
+            served += serve_gpu(work, machine, device, &archs);
+    }
+    if (served >= component->needs.min_devices)
+        gp_archs_merge(context, &work->plan.archs, &archs);
+    else
+        gp_plan_note(work, machine,
+                     gp_format(context,
+                               "needs %" PRId64 " GPUs, and can be built for only %" PRId64,
+                               component->needs.min_devices, served));
+}
+
+/* For a required component: code for the GPUs that are there, whether or not it can run now. */
+static void serve_regardless(gp_planning *work, bool usable_only) {
+    int64_t min_cc = work->component->needs.min_cc;
+    const gp_reports *machines = &work->target->machines;
+    for (size_t m = 0; m < machines->count; m++) {
+        for (size_t i = 0; i < machines->items[m].devices.count; i++) {
+            const gp_device *device = &machines->items[m].devices.items[i];
+            if ((usable_only && !device->uses[gp_component_backend(work->component)].usable) ||
+                (min_cc && device->capability < min_cc))
+                continue;
+            gp_service service = work->code->serve(&work->choice, NULL, device);
+            gp_archs_merge(work->context, &work->plan.archs, &service.code);
+        }
+    }
+}
+
+static const char *for_archs(const gp_planning *work) {
+    gp_archs archs = gp_archs_without_conflicts(work->context, &work->plan.archs);
+    return gp_format(work->context, "for %s", gp_archs_text(work->context, &archs));
+}
+
+static gp_plan refuse_for_lack_of_archs(gp_planning *work) {
+    const gp_component *component = work->component;
+    gp_context *context = work->context;
+    gp_text reason = gp_text_new(context);
+    gp_text_format(&reason, "the target '%s' and %s leave no architecture", work->target->request,
+                   work->toolkit->label);
+    if (component->needs.min_cc)
+        gp_text_format(&reason, " from %s up",
+                       gp_capability_text(context, component->needs.min_cc));
+    if (component->architectures.count)
+        gp_text_format(&reason, " among %s", gp_archs_text(context, &component->architectures));
+    return gp_plan_conclude(work, false, reason.data);
+}
+
+static void serve_list(gp_planning *work) {
+    gp_strings changes = {0};
+    gp_archs listed = work->code->listed(&work->choice, &changes);
+    gp_archs_merge(work->context, &work->plan.archs, &listed);
+    gp_text note = gp_text_new(work->context);
+    for (size_t i = 0; i < changes.count; i++)
+        gp_text_join(&note, ", ", changes.items[i]);
+    if (note.length)
+        gp_plan_note(work, NULL, gp_format(work->context, "by its ARCHITECTURES, %s", note.data));
+}
+
+static void add_forward_code_if_asked(gp_planning *work) {
+    if (work->target->with_forward_code && work->code->add_forward_code)
+        work->code->add_forward_code(&work->choice, &work->plan.archs);
+}
+
+static gp_plan plan_kernels_for_machines(gp_planning *work) {
+    const gp_reports *machines = &work->target->machines;
+    for (size_t i = 0; i < machines->count; i++)
+        if (!gp_component_misfit(work->context, work->component, &machines->items[i]))
+            serve_machine(work, &machines->items[i]);
+    work->plan.warn = work->plan.warn && !work->plan.archs.count;
+    add_forward_code_if_asked(work);
+    serve_list(work);
+    if (work->plan.archs.count)
+        return gp_plan_conclude(work, true, for_archs(work));
+    if (work->component->mode != GP_MODE_ON)
+        return gp_plan_conclude(work, false, "");
+    serve_regardless(work, true);
+    if (!work->plan.archs.count)
+        serve_regardless(work, false);
+    add_forward_code_if_asked(work);
+    if (!work->plan.archs.count)
+        serve_portably(work);
+    if (!work->plan.archs.count)
+        return refuse_for_lack_of_archs(work);
+    work->plan.warn = true;
+    return gp_plan_conclude(
+        work, true,
+        gp_format(work->context, "%s, as required, but it cannot run here", for_archs(work)));
+}
+
+static gp_plan plan_kernels_without_machines(gp_planning *work) {
+    const gp_target *target = work->target;
+    if (target->kind == GP_FOR_OWN_FLAGS)
+        return gp_plan_conclude(work, true, "for the architectures in the project's own flags");
+    if (target->kind == GP_FOR_NATIVE_OR_PORTABLE)
+        serve_portably(work);
+    serve_list(work);
+    work->plan.toolkit_misfit = !work->plan.archs.count;
+    if (!work->plan.archs.count)
+        return refuse_for_lack_of_archs(work);
+    work->plan.warn = false;
+    return gp_plan_conclude(work, true, for_archs(work));
+}
+
+gp_plan gp_plan_kernels(gp_planning *work, bool by_machines) {
+    return by_machines ? plan_kernels_for_machines(work) : plan_kernels_without_machines(work);
+}
