@@ -1,6 +1,6 @@
 # Choosing the compiler that builds the probe at configure time.
 
-# The project's own compiler, with only the flags that say which machine it compiles for.
+# The project's own compiler, with only those of its flags that say which machine it compiles for.
 function(_gpuprobe_project_compiler out)
   set(${out} "" PARENT_SCOPE)
   foreach(language IN ITEMS C CXX)
@@ -16,6 +16,9 @@ function(_gpuprobe_project_compiler out)
     endif()
     if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILER_ID MATCHES "Clang")
       list(APPEND command "--target=${CMAKE_${language}_COMPILER_TARGET}")
+    endif()
+    if(CMAKE_${language}_COMPILER_ID MATCHES "^(GNU|Clang)$" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+      list(APPEND command -fno-asynchronous-unwind-tables -fomit-frame-pointer) # Less to compile.
     endif()
     if(CMAKE_CROSSCOMPILING)
       separate_arguments(flags NATIVE_COMMAND "${CMAKE_${language}_FLAGS}")
