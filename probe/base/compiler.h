@@ -37,7 +37,7 @@
 /* GP_PARTS has a bit for each part of stages.c and program.c that one run of the compiler takes. */
 #ifdef GP_PARTS
 #undef GP_ONE_UNIT
-#define GP_IN_PART(number) (GP_PARTS >> (number) & 1)
+#define GP_IN_PART(number) ((GP_PARTS >> (number)) & 1)
 #else
 #define GP_IN_PART(number) 1
 #endif
