@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* The table in options.c says which options each takes. */
-static const gp_command_entry commands[] = {
+static const gp_command_entry every_command[] = {
     {"report", gp_command_report, .summary = "Describe this machine's GPUs, or why none is usable.",
      .exit_status = "0, whatever the machine's status"},
     {"doctor", gp_command_doctor,
@@ -49,17 +49,17 @@ typedef struct {
 } program_run;
 
 static const gp_command_entry *find_command(const char *name) {
-    for (size_t i = 0; i < GP_COUNT(commands); i++)
-        if (gp_equal(name, commands[i].name))
-            return &commands[i];
+    for (size_t i = 0; i < GP_COUNT(every_command); i++)
+        if (gp_equal(name, every_command[i].name))
+            return &every_command[i];
     return NULL;
 }
 
 static const char *unknown_command(gp_context *context, const char *name) {
     gp_strings names = {0};
-    for (size_t i = 0; i < GP_COUNT(commands); i++)
-        if (commands[i].summary)
-            gp_strings_add(context, &names, commands[i].name);
+    for (size_t i = 0; i < GP_COUNT(every_command); i++)
+        if (every_command[i].summary)
+            gp_strings_add(context, &names, every_command[i].name);
     gp_strings_extend(context, &names, gp_documented_flags(context));
     return gp_format(context, "unknown command '%s'%s", name, gp_suggestion(context, name, names));
 }
@@ -73,7 +73,7 @@ int gp_command_help(gp_invocation *call) {
     const gp_command_entry *command = find_command(topic);
     gp_text help = command && command->summary
                        ? gp_help_of_command(context, command)
-                       : gp_help_overview(context, commands, GP_COUNT(commands));
+                       : gp_help_overview(context, every_command, GP_COUNT(every_command));
     gp_print(call, help.data);
     if (topic && !command)
         gp_tell(call, unknown_command(context, topic));
