@@ -271,8 +271,7 @@ function(_gpuprobe_define_stand_in macro route)
     set(property [[REQUIRED_FILES "an answer from GpuProbe: ${_gpuprobe_needs/${needs}/reason}"]])
   endif()
   string(CONFIGURE [[
-    __add_test("${_name}" "${_gpuprobe_run/program}" launch
-               "--skip=${_gpuprobe_needs/${needs}/reason}" -- none)
+    __add_test("${_name}" "${_gpuprobe_run/program}" skip -- "${_gpuprobe_needs/${needs}/reason}")
     __set_tests_properties("${_name}" PROPERTIES @property@)
     set_property(GLOBAL APPEND PROPERTY "_gpuprobe_stand_in/${_name}" "${directory}"]] call @ONLY)
   _gpuprobe_define_relay(${macro} "${call}" 0 0)

@@ -1,8 +1,8 @@
-/* Every back end. The first is the default. */
+/* Every back end. */
 #ifndef GP_BACKENDS_LIST_H
 #define GP_BACKENDS_LIST_H
 
-#include "machine/backend.h"
+#include "detect/backend.h"
 
 #define GP_BACKENDS(X) X(cuda) X(hip) X(ze)
 

@@ -34,14 +34,6 @@
 #define GP_MAYBE_UNUSED
 #endif
 
-/* GP_PARTS has a bit for each part of stages.c and program.c that one run of the compiler takes. */
-#ifdef GP_PARTS
-#undef GP_ONE_UNIT
-#define GP_IN_PART(number) ((GP_PARTS >> (number)) & 1)
-#else
-#define GP_IN_PART(number) 1
-#endif
-
 /* Built as one unit, internal functions are static: even libgpuprobe.a shows only gpuprobe_*. */
 #ifdef GP_ONE_UNIT
 #define GP_INTERNAL static GP_MAYBE_UNUSED

@@ -1,7 +1,7 @@
 #include "base/json.h"
 
 #include "base/number.h"
-#include "base/unicode.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -203,3 +203,110 @@ gp_strings gp_split(gp_context *context, const char *string, const char *separat
     }
     return parts;
 }
+
+size_t gp_utf8_length(const char *string) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+    if (bytes[0] < 0x80)
+        return 1;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return 0;
+    size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    uint32_t code_point = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code_point = code_point << 6 | (bytes[i] & 0x3fU);
+    }
+    bool surrogate = code_point >= 0xd800 && code_point < 0xe000;
+    return code_point < smallest[length] || code_point > 0x10ffff || surrogate ? 0 : length;
+}
+
+void gp_text_code_point(gp_text *text, uint32_t code_point) {
+    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    int tail = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    gp_text_char(text, (char)(lead[tail] | code_point >> (6 * tail)));
+    while (tail-- > 0)
+        gp_text_char(text, (char)(0x80U | (code_point >> (6 * tail) & 0x3fU)));
+}
+
+void gp_text_utf16(gp_text *text, uint32_t unit, uint32_t *pending) {
+    uint32_t first = *pending;
+    bool is_first = (unit & 0xfc00) == 0xd800, is_second = (unit & 0xfc00) == 0xdc00;
+    *pending = is_first ? unit : 0;
+    if (first && is_second) {
+        gp_text_code_point(text, 0x10000 + ((first & 0x3ff) << 10 | (unit & 0x3ff)));
+        return;
+    }
+    if (first || is_second)
+        gp_text_code_point(text, GP_REPLACEMENT_CHARACTER);
+    if (!is_first && !is_second)
+        gp_text_code_point(text, unit);
+}
+
+void gp_text_utf16_end(gp_text *text, uint32_t *pending) {
+    if (*pending)
+        gp_text_code_point(text, GP_REPLACEMENT_CHARACTER);
+    *pending = 0;
+}
+
+gp_text gp_text_decoded(const gp_text *bytes) {
+    const unsigned char *data = (const unsigned char *)bytes->data;
+    gp_text text = gp_text_new(bytes->context);
+    bool little = gp_starts_with(bytes->data, "\xff\xfe");
+    if (!little && !gp_starts_with(bytes->data, "\xfe\xff")) {
+        size_t mark = gp_starts_with(bytes->data, "\xef\xbb\xbf") ? 3 : 0;
+        gp_text_bytes(&text, bytes->data + mark, bytes->length - mark);
+        return text;
+    }
+    uint32_t pending = 0;
+    for (size_t at = 2; at + 1 < bytes->length; at += 2)
+        gp_text_utf16(&text, (uint32_t)data[at + little] << 8 | data[at + !little], &pending);
+    gp_text_utf16_end(&text, &pending);
+    return text;
+}
+
+static size_t fewest_edits(size_t one, size_t other) {
+    return one < other ? one : other;
+}
+
+/* How many letters must be added, dropped, changed or swapped with a neighbour. */
+static size_t edit_distance(gp_context *context, const char *from, const char *to) {
+    size_t rows = strlen(from) + 1, width = strlen(to) + 1;
+    size_t *edits = gp_allocate(context, rows * width, sizeof *edits);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < width; j++) {
+            size_t at = i * width + j;
+            edits[at] = i + j;
+            if (!i || !j)
+                continue;
+            edits[at] = fewest_edits(fewest_edits(edits[at - 1], edits[at - width]) + 1,
+                                     edits[at - width - 1] + (from[i - 1] != to[j - 1]));
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+                edits[at] = fewest_edits(edits[at], edits[at - 2 * width - 2] + 1);
+        }
+    }
+    return edits[rows * width - 1];
+}
+
+static const char *bare_name(gp_context *context, const char *name) {
+    return gp_lower(context, name + strspn(name, "-"));
+}
+
+const char *gp_suggestion(gp_context *context, const char *typed, gp_strings names) {
+    const char *word = bare_name(context, typed), *nearest = NULL;
+    size_t length = strlen(word), most_edits = length / 3, best = 2 * most_edits + 1;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = bare_name(context, names.items[i]);
+        if (length > strlen(name) + most_edits)
+            continue;
+        size_t cost = 2 * edit_distance(context, word, name);
+        if (cost && gp_starts_with(name, word)) /* An abbreviation is likelier than a slip. */
+            cost = 1;
+        if (cost < best) {
+            best = cost;
+            nearest = names.items[i];
+        }
+    }
+    return nearest ? gp_format(context, " (did you mean %s?)", nearest) : "";
+}

@@ -1,8 +1,8 @@
 /* From options and variables to a build: each back end's target and setup. */
 #include "cli/commands.h"
 
-#include "build/choose_target.h"
-#include "sources/system_files.h"
+#include "detect/system_files.h"
+#include "toolkit/build.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ typedef struct {
 
 static void judge_native(gp_context *context, void *data) {
     native_question *question = data;
-    gp_target target = gp_target_choose(context, &question->choices, GP_DEFAULT_BACKEND);
+    gp_target target = gp_target_choose(context, &question->choices, GP_PLAIN_BACKEND);
     question->is_native = gp_target_is_this_machine(&target);
 }
 
@@ -63,7 +63,7 @@ static void choose_for_install(gp_build *build, const gp_options *options) {
     gp_target_choices of_installer = {.own = gp_own_variable("GPUPROBE_BUILD_FOR")};
     bool probes =
         options->reprobe && !gp_own_variable("DESTDIR") &&
-        means_this_machine(context, target_choices(context, options, GP_DEFAULT_BACKEND, true)) &&
+        means_this_machine(context, target_choices(context, options, GP_PLAIN_BACKEND, true)) &&
         means_this_machine(context, of_installer);
     gp_target_choices choices = {.own = probes || options->machine_report ? "native" : "none"};
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
@@ -118,7 +118,7 @@ static gp_build_setup setup_from_options(gp_invocation *call, gp_backend_id back
                    gp_system_path(context, &call->settings, "/usr"));
     if (for_module || call->options.installing) /* An install uses no toolkit. */
         return setup;
-    if (backend != GP_DEFAULT_BACKEND)
+    if (backend != GP_PLAIN_BACKEND)
         setup.compiler = setup.root = setup.host_compiler = setup.flags = NULL;
     if (gp_builder_of(backend)->read_environment)
         gp_builder_of(backend)->read_environment(context, &setup);
@@ -148,7 +148,7 @@ static void prepare_part(gp_invocation *call, gp_build_part *part, gp_backend_id
  * reported even then. */
 gp_backend_set gp_backends_in_question(const gp_component *component) {
     gp_backend_id backend = gp_component_backend(component);
-    bool is_asked = component->mode != GP_MODE_OFF || backend == GP_DEFAULT_BACKEND;
+    bool is_asked = component->mode != GP_MODE_OFF || backend == GP_PLAIN_BACKEND;
     return is_asked ? GP_ONLY_BACKEND(backend) : 0;
 }
 
@@ -160,7 +160,7 @@ gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends, boo
     gp_build build = {.context = context,
                       .settings = &call->settings,
                       .memo = options->memo,
-                      .asked = backends ? backends : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND),
+                      .asked = backends ? backends : GP_ONLY_BACKEND(GP_PLAIN_BACKEND),
                       .is_cross = options->setup.processor != NULL,
                       .machine_report = options->machine_report,
                       .setup_unknown = options->without_toolchain != NULL,

@@ -4,8 +4,8 @@
 #include "base/number.h"
 #include "gpuprobe.h"
 #include "output/cmake_answer.h"
-#include "output/report_output.h"
-#include "plan/own_list.h"
+#include "output/report.h"
+#include "plan/plan.h"
 
 /* Changes with the meaning of any question or answer. */
 #define MODULE_PROTOCOL "3"
@@ -45,7 +45,8 @@ static void answer_files(gp_invocation *call, gp_build *build, gp_text *answer) 
 
 static gp_component component_in_question(gp_invocation *call) {
     const gp_strings *components = &call->options.components;
-    return gp_component_parse(call->context, components->count ? components->items[0] : "");
+    return gp_component_parse(call->context, components->count ? components->items[0] : "",
+                              GP_PLAIN_BACKEND);
 }
 
 static gp_archs union_of(gp_context *context, const char *list, const gp_archs *more) {
@@ -107,8 +108,8 @@ static void answer_standard(gp_invocation *call, gp_build *build, gp_text *answe
     gp_context *context = build->context;
     gp_strings standards = gp_split(context, call->options.standards, GP_LIST_SEPARATORS);
     gp_archs archs = gp_archs_parse(context, call->options.union_with);
-    const gp_builder *builder = gp_builder_of(GP_DEFAULT_BACKEND);
-    const gp_build_setup *setup = &build->parts[GP_DEFAULT_BACKEND].setup;
+    const gp_builder *builder = gp_builder_of(GP_PLAIN_BACKEND);
+    const gp_build_setup *setup = &build->parts[GP_PLAIN_BACKEND].setup;
     gp_trial trial = {builder->find(context, build->settings, setup),
                       *setup,
                       &build->memo,

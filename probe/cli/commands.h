@@ -19,8 +19,7 @@ typedef int gp_command(gp_invocation *call);
 GP_INTERNAL gp_command gp_command_help, gp_command_report, gp_command_check, gp_command_run,
     gp_command_get, gp_command_archs, gp_command_generate, gp_command_doctor, gp_command_capture;
 /* For the CMake module, at configure time and at test time. */
-GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, gp_command_launch,
-    gp_command_ctest;
+GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, gp_command_skip;
 
 /* console.c */
 GP_INTERNAL void gp_print(gp_invocation *call, const char *text);
@@ -39,11 +38,6 @@ GP_INTERNAL const char *gp_cmake_architectures(gp_context *context, const gp_opt
                                                gp_backend_id backend);
 /* A warning if a package seems to be built for whatever GPU its builder has; else NULL. */
 GP_INTERNAL const char *gp_packaging_warning(const gp_invocation *call, const gp_build *build);
-
-/* child.c */
-/* Says why a command is not run, and returns the exit code for that. */
-GP_INTERNAL int gp_skip_command(gp_invocation *call, const char *announcement, const char *why);
-GP_INTERNAL int gp_become_command(gp_invocation *call, gp_strings command);
 
 /* schedule.c */
 /* Starts the code that CTest runs, since an emulator may have printed something before it. */

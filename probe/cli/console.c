@@ -1,3 +1,4 @@
+/* Standard output and standard error. */
 #include "cli/commands.h"
 
 #include "output/escape.h"
@@ -20,3 +21,33 @@ void gp_tell(gp_invocation *call, const char *text) {
     gp_escape_terminal(&line, text);
     (void)fprintf(stderr, "gpuprobe: %s\n", line.data);
 }
+
+/* A preloaded library can print before main. glibc runs .preinit_array earlier still, so standard
+ * output is put out of reach there, and brought back when the preloaded libraries have started. */
+
+#ifdef __GLIBC__
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Volatile, or Clang runs the constructor at compile time, as if nothing could come before it. */
+static volatile gp_channel hidden_stdout = -1;
+
+static void hide_stdout(void) {
+    if (fcntl(STDOUT_FILENO, F_GETFD) >= 0)
+        hidden_stdout = gp_channel_take_stdout();
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const hide_early)(void) = hide_stdout;
+
+__attribute__((constructor)) static void bring_back_stdout(void) {
+    if (hidden_stdout < 0)
+        return;
+    (void)fflush(stdout);
+    dup2((int)hidden_stdout, STDOUT_FILENO);
+    close((int)hidden_stdout);
+}
+
+#endif

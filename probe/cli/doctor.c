@@ -1,9 +1,9 @@
 /* The machine and each toolkit, with what to do next. */
 #include "cli/commands.h"
 
-#include "machine/probe.h"
-#include "output/diagnosis.h"
-#include "sources/system_files.h"
+#include "detect/probe.h"
+#include "detect/system_files.h"
+#include "output/report.h"
 
 #include <stdio.h>
 

@@ -28,7 +28,7 @@ GP_INTERNAL gp_text gp_help_overview(gp_context *context, const gp_command_entry
 GP_INTERNAL gp_text gp_help_of_command(gp_context *context, const gp_command_entry *command);
 GP_INTERNAL gp_help_section gp_help_component_settings, gp_help_keys;
 
-/* get.c: every key, with those of a device given once, for this number. */
+/* Every key, with those of a device given once, for this number. */
 GP_INTERNAL gp_strings gp_get_keys(gp_context *context, const char *device_number);
 
 #endif

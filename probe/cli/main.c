@@ -1,8 +1,8 @@
 #include "cli/help.h"
 
-#include "base/spelling.h"
+#include "base/text.h"
+#include "detect/probe.h"
 #include "gpuprobe.h"
-#include "machine/probe.h"
 #include "os/process.h"
 
 #include <stdio.h>
@@ -35,10 +35,9 @@ static const gp_command_entry every_command[] = {
      .exit_status = "0, whatever the machine's status"},
     {"help", gp_command_help, .operands = GP_TAKES_TOPIC},
     {"cmake", gp_command_cmake, .operands = GP_TAKES_NOTHING},
-    {"ctest", gp_command_ctest, .operands = GP_TAKES_NOTHING},
     {"schedule", gp_command_schedule, .operands = GP_TAKES_COMMAND},
     {"start", gp_command_start, .operands = GP_TAKES_COMMAND},
-    {"launch", gp_command_launch, .operands = GP_TAKES_COMMAND},
+    {"skip", gp_command_skip, .operands = GP_TAKES_COMMAND},
 };
 
 typedef struct {

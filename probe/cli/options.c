@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
-#include "base/spelling.h"
-#include "os/paths.h"
+#include "base/text.h"
+#include "os/files.h"
 
 #include <string.h>
 
@@ -11,9 +11,9 @@
 
 /* Commands that share several options. */
 #define FOR_ALL NULL
-#define FOR_FILES "generate cmake ctest"
-#define FOR_NEEDS "check run archs cmake ctest"
-#define FOR_TOOLKIT "archs generate cmake ctest"
+#define FOR_FILES "generate cmake"
+#define FOR_NEEDS "check run archs cmake"
+#define FOR_TOOLKIT "archs generate cmake"
 
 /* In the order of --help. */
 static const gp_option known_options[] = {
@@ -120,10 +120,6 @@ static const gp_option known_options[] = {
     INTERNAL_OPTION("--reprobe", SWITCH, reprobe, FOR_FILES),
     INTERNAL_OPTION("--exports", LIST, generation.exports, FOR_FILES),
     INTERNAL_OPTION("--runs", TEXT, runs, FOR_FILES),
-    INTERNAL_OPTION("--skip", TEXT, skip, "launch"),
-    INTERNAL_OPTION("--devices", TEXT, devices, "launch"),
-    INTERNAL_OPTION("--pinned", TEXT, pinned, "launch"),
-    INTERNAL_OPTION("--resource", TEXT, resource, "launch"),
 };
 
 gp_option_table gp_known_options(void) {
@@ -187,7 +183,7 @@ static gp_strings with_request_file(gp_context *context, gp_strings arguments) {
 }
 
 gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
-    gp_options options = {0};
+    gp_options options = {.needs.backend = GP_PLAIN_BACKEND};
     arguments = with_request_file(context, arguments);
     for (size_t i = 0; i < arguments.count; i++) {
         const char *argument = arguments.items[i], *sign = strchr(argument, '=');

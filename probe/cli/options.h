@@ -2,6 +2,7 @@
 #ifndef GP_CLI_OPTIONS_H
 #define GP_CLI_OPTIONS_H
 
+#include "detect/saved_report.h"
 #include "output/generate.h"
 
 typedef enum { GP_OPTION_SWITCH, GP_OPTION_TEXT, GP_OPTION_LIST, GP_OPTION_NEED } gp_option_type;
@@ -35,7 +36,6 @@ typedef struct {
         *runs;
     const char *own_list, *gpus, *toolkit_version, *standards, *installing, *reprobe;
     gp_memo memo;
-    const char *skip, *devices, *pinned, *resource;
 
     gp_strings words;   /* The command's name and its operands. */
     gp_strings command; /* After "--". */

@@ -1,7 +1,34 @@
+/* The commands that become another: run, and the two that start or skip a CTest test. */
 #include "cli/commands.h"
 
-#include "machine/probe.h"
-#include "schedule/visible.h"
+#include "base/number.h"
+#include "detect/probe.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "schedule/schedule.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What `run` and the tests' launcher share: becoming a command, or skipping it. */
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }; /* As a shell's. */
+
+static int skip_command(gp_invocation *call, const char *announcement, const char *why) {
+    bool required = gp_switch_variable(call->context, "GPUPROBE_REQUIRE_GPU");
+    gp_tell(call,
+            gp_format(call->context, "%s: %s",
+                      required ? "failing, since GPUPROBE_REQUIRE_GPU is set" : announcement, why));
+    return required ? GP_EXIT_NO : GP_EXIT_SKIPPED;
+}
+
+static int become_command(gp_invocation *call, gp_strings command) {
+    gp_process_become(call->context, command, call->output);
+    int error = errno;
+    gp_tell(call, gp_format(call->context, "cannot run %s: %s", command.items[0], strerror(error)));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
 
 static void hide_unfit_devices(gp_context *context, const gp_report *report, const gp_needs *needs,
                                gp_strings command) {
@@ -27,7 +54,94 @@ int gp_command_run(gp_invocation *call) {
         gp_probe_briefly(call->context, &call->settings, call->options.needs.backend);
     const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
     if (unmet)
-        return gp_skip_command(call, "skipped", unmet);
+        return skip_command(call, "skipped", unmet);
     hide_unfit_devices(call->context, &report, &call->options.needs, call->options.command);
-    return gp_become_command(call, call->options.command);
+    return become_command(call, call->options.command);
+}
+
+/* Starts one CTest test on the GPUs that CTest picked for it. It never loads the driver. */
+
+/* The ids in CTest's resource groups whose type is this one, or starts with it if it ends in _. */
+static gp_strings allocated_ids(gp_context *context, const char *wanted) {
+    gp_strings ids = {0};
+    int64_t count = gp_parse_decimal(gp_variable("CTEST_RESOURCE_GROUP_COUNT"));
+    for (int64_t group = 0; group < count; group++) {
+        const char *variable = gp_format(context, "CTEST_RESOURCE_GROUP_%" PRId64, group);
+        const char *type = gp_variable(variable);
+        if (!type)
+            break;
+        if (gp_ends_with(wanted, "_") ? !gp_starts_with(type, wanted) : !gp_equal(type, wanted))
+            continue;
+        const char *booking =
+            gp_variable(gp_format(context, "%s_%s", variable, gp_identifier(context, type, true)));
+        gp_strings parts = gp_split(context, booking, ":,"); /* "id:3,slots:25" */
+        if (parts.count >= 2)
+            gp_strings_add(context, &ids, parts.items[1]);
+    }
+    return ids;
+}
+
+static void show_only_gpus(gp_context *context, gp_backend_id backend, gp_strings ids,
+                           gp_strings names) {
+    gp_text visible = gp_text_new(context);
+    for (size_t i = 0; i < ids.count; i++) {
+        int64_t index = gp_parse_decimal(ids.items[i]);
+        if (index < 0 || (size_t)index >= names.count)
+            gp_fail(context, "the test was given the GPU '%s', which is not visible", ids.items[i]);
+        gp_text_join(&visible, ",", names.items[index]);
+    }
+    if (visible.length)
+        gp_variable_set(context, gp_list_variable(backend), visible.data);
+}
+
+/* CTest looks for a bare name in the test's working directory, then in the folder that the
+ * configuration has there, and only then on its own PATH, never on the test's. */
+static const char *program_for_ctest(gp_context *context, const char *name,
+                                     const char *configuration, const char *on_path) {
+    if (gp_path_is_absolute(name))
+        return name;
+    const char *configurations =
+        *configuration ? configuration
+                       : "Release;Debug;MinSizeRel;RelWithDebInfo;Deployment;Development";
+    gp_strings folders = gp_split(context, gp_format(context, ".;%s", configurations), ";");
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *file = i ? gp_path_join(context, folders.items[i], name) : name;
+        if (gp_exists(file) && gp_file_inspect(file).type != GP_FOLDER)
+            return gp_path_absolute(context, file);
+    }
+    return on_path;
+}
+
+static void become_test(gp_context *context, void *data) {
+    gp_invocation *call = data;
+    gp_strings operands = call->options.command;
+    if (operands.count < 4)
+        gp_fail(context, "start takes a pool, a configuration, a file and a command");
+    gp_strings pool =
+        gp_split(context, gp_or(gp_own_variable(GP_POOL_VARIABLE), operands.items[0]), ",");
+    if (gp_own_variable(GP_POOL_VARIABLE)) /* It is not meant for a CTest that this test may run. */
+        gp_variable_set(context, GP_POOL_VARIABLE, "");
+    gp_strings head = gp_split(context, pool.count ? pool.items[0] : NULL, "@");
+    if (head.count == 2)
+        show_only_gpus(context, gp_backend_parse(context, GP_POOL_VARIABLE, head.items[1]),
+                       allocated_ids(context, head.items[0]),
+                       (gp_strings){pool.items + 1, pool.count - 1});
+    operands.items[3] =
+        program_for_ctest(context, operands.items[3], operands.items[1], operands.items[2]);
+    become_command(call, (gp_strings){operands.items + 3, operands.count - 3});
+}
+
+/* start -- POOL CONFIGURATION FILE-ON-PATH COMMAND... */
+int gp_command_start(gp_invocation *call) {
+    if (!gp_attempt(call->context, become_test, call))
+        gp_tell(call, call->context->error);
+    abort(); /* WILL_FAIL or a pattern could turn any exit code into a pass, but not a signal. */
+}
+
+/* skip -- REASON: stands in for a test. The scheduler looks for these words, and sets that. */
+int gp_command_skip(gp_invocation *call) {
+    int code = skip_command(call, "skipping this test", call->options.command.items[0]);
+    if (code != GP_EXIT_SKIPPED && gp_own_variable("GPUPROBE_IGNORES_EXIT_CODE"))
+        abort();
+    return code;
 }

@@ -3,12 +3,10 @@
 #include "cli/commands.h"
 
 #include "base/number.h"
-#include "machine/probe.h"
-#include "os/paths.h"
-#include "os/save.h"
+#include "detect/probe.h"
+#include "os/files.h"
 #include "output/escape.h"
 #include "schedule/schedule.h"
-#include "schedule/visible.h"
 
 #include <errno.h>
 #include <string.h>
@@ -84,7 +82,7 @@ static declared_needs read_declared_needs(gp_context *context, const char *folde
         gp_fail(context, "'%s' is not ID:PERCENT", operand);
     gp_text request = read_schedule_file(context, gp_path_join(context, folder, parts.items[0]));
     return (declared_needs){parts.items[0], gp_parse_decimal(parts.items[1]),
-                            gp_test_needs_parse(context, request.data)};
+                            gp_test_needs_parse(context, request.data, GP_PLAIN_BACKEND)};
 }
 
 static const char *own_pool(gp_context *context, const gp_report *report, gp_backend_id id) {
@@ -106,7 +104,7 @@ static void examine_machine(gp_invocation *call, gp_strings operands, gp_text *c
     gp_users_gpus users = users_gpus_in(context, gp_or(options.resource_file, variable));
     size_t count = operands.count - 3;
     declared_needs *all = gp_allocate(context, count, sizeof *all);
-    gp_backend_set asked = count ? 0 : GP_ONLY_BACKEND(GP_DEFAULT_BACKEND);
+    gp_backend_set asked = count ? 0 : GP_ONLY_BACKEND(GP_PLAIN_BACKEND);
     for (size_t i = 0; i < count; i++) {
         all[i] = read_declared_needs(context, operands.items[2], operands.items[3 + i]);
         asked |= GP_ONLY_BACKEND(all[i].needs.component.needs.backend);

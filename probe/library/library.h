@@ -2,9 +2,10 @@
 #ifndef GP_LIBRARY_LIBRARY_H
 #define GP_LIBRARY_LIBRARY_H
 
-#include "machine/probe.h"
+#include "detect/probe.h"
+#include "detect/saved_report.h"
 #include "output/values.h"
-#include "plan/fit.h"
+#include "plan/plan.h"
 
 #include "gpuprobe.h"
 

@@ -40,8 +40,8 @@ static void ask_for_process(gp_context *context, void *data) {
     /* A driver that the fork caught while it was starting could hang this process. */
     whole->flags = answer->flags | (answer->forked_during_work ? GPUPROBE_IN_CHILD : 0);
     gp_library_ask_driver(context, whole);
-    /* Other back ends than the default have read sysfs by now, so nothing is saved by waiting. */
-    if (whole->bad_setting || context->verbose || whole->backend != GP_DEFAULT_BACKEND ||
+    /* The other back ends have read sysfs by now, so nothing is saved by waiting. */
+    if (whole->bad_setting || context->verbose || whole->backend != GP_PLAIN_BACKEND ||
         whole->flags & GPUPROBE_EVERY_BACKEND) {
         gp_library_complete(context, whole);
         answer->by_driver = whole->report;
@@ -74,16 +74,16 @@ const char *gpuprobe_version(void) {
 }
 
 int gpuprobe_init(unsigned flags) {
-    const process_answer *answer = &process_answers[GP_DEFAULT_BACKEND];
+    const process_answer *answer = &process_answers[GP_PLAIN_BACKEND];
     if (flags & ~GP_KNOWN_FLAGS)
         return -1;
-    ask_once(GP_DEFAULT_BACKEND, flags);
+    ask_once(GP_PLAIN_BACKEND, flags);
     return answer->flags == flags && !answer->failed ? 0 : -1;
 }
 
 int gpuprobe_cuda_usable(void) {
-    long state = GP_LOAD_FLAG(process_answers[GP_DEFAULT_BACKEND].state);
-    return state == NOT_ASKED ? ask_once(GP_DEFAULT_BACKEND, 0) : state == ASKED_USABLE;
+    long state = GP_LOAD_FLAG(process_answers[GP_PLAIN_BACKEND].state);
+    return state == NOT_ASKED ? ask_once(GP_PLAIN_BACKEND, 0) : state == ASKED_USABLE;
 }
 
 int gpuprobe_usable(const char *backend) {
@@ -102,7 +102,7 @@ static const gpuprobe_report *whole_answer(gp_backend_id backend) {
 }
 
 const gpuprobe_report *gpuprobe_machine(void) {
-    return whole_answer(GP_DEFAULT_BACKEND);
+    return whole_answer(GP_PLAIN_BACKEND);
 }
 
 const gpuprobe_report *gp_library_report_on(const gpuprobe_report *report, gp_backend_id backend) {

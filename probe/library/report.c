@@ -1,8 +1,10 @@
 /* gpuprobe_report and what can be read from it. */
 #include "library/library.h"
 
-#include "formats/fields.h"
-#include "output/report_output.h"
+#include "detect/saved_report.h"
+#include "os/files.h"
+#include "os/system.h"
+#include "output/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +26,7 @@ void gp_library_ask_driver(gp_context *context, void *data) {
     gp_backend_set asked = handle->flags & GPUPROBE_EVERY_BACKEND
                                ? GP_EVERY_BACKEND
                                : GP_ONLY_BACKEND(handle->backend);
-    if (handle->flags & GPUPROBE_IN_CHILD || asked != GP_ONLY_BACKEND(GP_DEFAULT_BACKEND)) {
+    if (handle->flags & GPUPROBE_IN_CHILD || asked != GP_ONLY_BACKEND(GP_PLAIN_BACKEND)) {
         settings->helper = gp_library_find_helper(context);
         settings->isolation = settings->helper ? GP_IN_HELPER : GP_IN_OWN_COPY;
     }
@@ -76,7 +78,7 @@ const char *gpuprobe_report_value(const gpuprobe_report *report, const char *key
 }
 
 const char *gpuprobe_report_fix(const gpuprobe_report *report) {
-    return report ? report->report.verdicts[GP_DEFAULT_BACKEND].fix : NULL;
+    return report ? report->report.verdicts[GP_PLAIN_BACKEND].fix : NULL;
 }
 
 const char *gpuprobe_report_json(const gpuprobe_report *report) {
@@ -102,7 +104,8 @@ int64_t gpuprobe_device_number(const gpuprobe_report *report, size_t device, con
 }
 
 gp_component gp_library_parse_needs(gp_context *context, const char *needs) {
-    gp_component parsed = gp_component_parse(context, gp_format(context, "needs,%s", needs));
+    gp_component parsed =
+        gp_component_parse(context, gp_format(context, "needs,%s", needs), GP_PLAIN_BACKEND);
     if (parsed.mode != GP_MODE_AUTO || parsed.min_toolkit || parsed.libraries.count ||
         parsed.depends.count)
         gp_fail(context, "mode, min-toolkit, libraries and depends mean nothing at run time");
@@ -133,4 +136,34 @@ int gpuprobe_report_check(const gpuprobe_report *report, const char *needs, char
         (void)snprintf(why, why_size, "%s", understood ? gp_or(check.misfit, "") : context.error);
     gp_release(&context);
     return understood ? !check.misfit : -1;
+}
+
+/* Loading a library in a fork of a threaded program is unsafe, so the child is the gpuprobe
+ * program wherever one can be found. */
+
+/* The build sets these to where it installs the program. */
+#ifndef GP_BINDIR
+#define GP_BINDIR "/usr/bin"
+#endif
+#ifndef GP_BINDIR_FROM_LIBDIR
+#define GP_BINDIR_FROM_LIBDIR "../bin"
+#endif
+
+const char *gp_library_find_helper(gp_context *context) {
+    const char *named = gp_own_variable("GPUPROBE_EXECUTABLE");
+    if (named)
+        return gp_path_absolute(context, named);
+    gp_strings folders = {0};
+    /* In a static link the name below is argv[0], which the user of a privileged program chooses.
+     */
+    const char *self = gp_is_privileged() ? NULL : gp_file_holding(context, gp_library_lock);
+    self = self ? gp_path_resolve(context, self) : NULL;
+    if (self) {
+        const char *folder = gp_path_parent(context, self);
+        gp_strings_add(context, &folders, folder);
+        gp_strings_add(context, &folders, gp_path_join(context, folder, GP_BINDIR_FROM_LIBDIR));
+    }
+    gp_strings_add(context, &folders, GP_BINDIR);
+    gp_strings_extend(context, &folders, gp_search_path(context, "PATH"));
+    return gp_find_program(context, folders, "gpuprobe");
 }

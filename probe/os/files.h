@@ -44,4 +44,43 @@ GP_INTERNAL bool gp_file_remove(const char *path);
 /* A new folder that only this user can enter, or NULL and errno. */
 GP_INTERNAL char *gp_folder_create_temporary(gp_context *context, const char *parent_or_null);
 
+/* Paths and whole files, the same on every platform. Paths use forward slashes. */
+
+GP_INTERNAL char *gp_path_join(gp_context *context, const char *folder, const char *name);
+GP_INTERNAL const char *gp_path_name(const char *path);
+GP_INTERNAL const char *gp_path_parent(gp_context *context, const char *path);
+/* The names along the absolute path, with . and .. worked out. The path need not exist. */
+GP_INTERNAL gp_strings gp_path_steps(gp_context *context, const char *path);
+/* The absolute folders in a variable such as PATH. Others would mean the current directory. */
+GP_INTERNAL gp_strings gp_search_path(gp_context *context, const char *variable);
+/* The program in the first of the absolute folders that has it, or NULL. */
+GP_INTERNAL const char *gp_find_program(gp_context *context, gp_strings folders, const char *name);
+/* The absolute path of a program that is given by a path, or by a name on PATH; or NULL. */
+GP_INTERNAL const char *gp_program_named(gp_context *context, const char *name);
+
+GP_INTERNAL bool gp_exists(const char *path);
+/* Text that changes whenever the file does. */
+GP_INTERNAL const char *gp_file_stamp(gp_context *context, const char *path);
+/* Reads a file of at most `limit` bytes. Returns NULL, or why it could not. */
+GP_INTERNAL const char *gp_file_read(gp_context *context, const char *path, size_t limit,
+                                     gp_text *content);
+GP_INTERNAL gp_strings gp_folder_list_sorted(gp_context *context, const char *path);
+
+/* Writing files so that a reader sees the whole old text or the whole new one. */
+
+typedef struct {
+    const char *path;
+    gp_text content;
+} gp_file;
+
+typedef struct {
+    gp_file *items;
+    size_t count;
+} gp_files;
+
+/* Makes missing folders, and leaves alone a file that has its text already. Every file is written
+ * out before the first is replaced, so a full disk changes none of them. */
+GP_INTERNAL void gp_save_files(gp_context *context, const gp_files *files);
+GP_INTERNAL void gp_save_file(gp_context *context, const char *path, gp_text content);
+
 #endif

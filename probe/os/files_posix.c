@@ -2,7 +2,6 @@
 
 #ifndef _WIN32
 
-#include "os/paths.h"
 #include "os/system.h"
 
 #include <dirent.h>

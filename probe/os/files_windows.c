@@ -3,7 +3,6 @@
 #ifdef _WIN32
 
 #include "os/convert_windows.h"
-#include "os/paths.h"
 #include "os/system.h"
 
 #include <errno.h>

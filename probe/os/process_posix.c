@@ -166,3 +166,12 @@ void gp_process_become(gp_context *context, gp_strings command, gp_channel outpu
 }
 
 #endif
+
+#ifndef _WIN32
+
+gp_strings gp_process_begin(gp_context *context, int argc, char **argv) {
+    (void)context;
+    return (gp_strings){(const char **)argv, (size_t)argc};
+}
+
+#endif

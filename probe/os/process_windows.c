@@ -2,9 +2,80 @@
 
 #ifdef _WIN32
 
-#include "os/command_line_windows.h"
+#include <string.h>
+
+static void add_backslashes(gp_text *text, size_t count) {
+    while (count-- > 0)
+        gp_text_char(text, '\\');
+}
+
+/* Backslashes are special only before a quote, which may be the closing one. */
+static void add_quoted_word(gp_text *line, const char *word) {
+    gp_text_char(line, '"');
+    while (*word) {
+        size_t backslashes = strspn(word, "\\");
+        word += backslashes;
+        bool before_quote = *word == '"' || *word == '\0';
+        add_backslashes(line, before_quote ? 2 * backslashes + (*word == '"') : backslashes);
+        if (*word)
+            gp_text_char(line, *word++);
+    }
+    gp_text_char(line, '"');
+}
+
+/* A Windows program gets one line, not words. These follow the rules of Microsoft's C runtime. */
+static const char *join_command_line(gp_context *context, gp_strings words) {
+    gp_text line = gp_text_new(context);
+    for (size_t i = 0; i < words.count; i++) {
+        char *word = gp_format(context, "%s", words.items[i]);
+        /* cmd.exe takes a slash in its own path for an option. */
+        for (char *at = word; i == 0 && (at = strchr(at, '/')) != NULL;)
+            *at = '\\';
+        gp_text_add(&line, i ? " " : "");
+        if (!*word || strpbrk(word, GP_SPACE "\"*?")) /* Some runtimes expand bare wildcards. */
+            add_quoted_word(&line, word);
+        else
+            gp_text_add(&line, word);
+    }
+    return line.data;
+}
+
+/* The program's name has quotes, but no escapes. */
+static const char *read_word(gp_context *context, const char **cursor, bool with_escapes) {
+    gp_text word = gp_text_new(context);
+    const char *at = *cursor;
+    for (bool quoted = false; *at && (quoted || (*at != ' ' && *at != '\t'));) {
+        size_t backslashes = with_escapes ? strspn(at, "\\") : 0;
+        if (backslashes) {
+            at += backslashes;
+            add_backslashes(&word, *at == '"' ? backslashes / 2 : backslashes);
+            if (*at == '"' && backslashes % 2)
+                gp_text_char(&word, *at++);
+        } else if (with_escapes && quoted && gp_skip(&at, "\"\"")) {
+            gp_text_char(&word, '"');
+        } else if (gp_skip(&at, "\"")) {
+            quoted = !quoted;
+        } else {
+            gp_text_char(&word, *at++);
+        }
+    }
+    *cursor = at + strspn(at, " \t");
+    return word.data;
+}
+
+static gp_strings split_command_line(gp_context *context, const char *line) {
+    gp_strings words = {0};
+    while (*line)
+        gp_strings_add(context, &words, read_word(context, &line, words.count > 0));
+    return words;
+}
+
+#endif
+
+#ifdef _WIN32
+
 #include "os/convert_windows.h"
-#include "os/paths.h"
+#include "os/files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -36,7 +107,7 @@ gp_strings gp_process_begin(gp_context *context, int argc, char **argv) {
     (void)argc; /* These are in the ANSI code page. */
     (void)argv;
     is_gpuprobe_program = true;
-    return gp_command_line_split(context, gp_narrow(context, GetCommandLineW()));
+    return split_command_line(context, gp_narrow(context, GetCommandLineW()));
 }
 
 static void close_if_open(HANDLE handle) {
@@ -47,7 +118,7 @@ static void close_if_open(HANDLE handle) {
 static void name_command(gp_context *context, windows_process *started, const char *program,
                          gp_strings command) {
     gp_wide_path(program, started->program);
-    started->command_line = gp_wide(context, gp_command_line_join(context, command));
+    started->command_line = gp_wide(context, join_command_line(context, command));
 }
 
 static void give_standard_handles(windows_process *started, HANDLE input, HANDLE output,

@@ -1,7 +1,7 @@
 #ifndef GP_OUTPUT_CAPTURE_TEXT_H
 #define GP_OUTPUT_CAPTURE_TEXT_H
 
-#include "sources/capture.h"
+#include "detect/capture.h"
 
 GP_INTERNAL gp_text gp_capture_as_text(gp_context *context, const gp_capture *capture);
 

@@ -1,5 +1,6 @@
 #include "output/cmake_answer.h"
 
+#include "detect/saved_report.h"
 #include "output/escape.h"
 #include "output/values.h"
 
@@ -113,8 +114,7 @@ static const char *native_architectures(gp_context *context, const gp_target *ta
     for (size_t i = 0; i < report->devices.count; i++) {
         const gp_device *device = &report->devices.items[i];
         gp_arch gpu;
-        if (device->uses[GP_DEFAULT_BACKEND].usable &&
-            gp_arch_of_gpu(GP_DEFAULT_BACKEND, device, &gpu))
+        if (device->uses[GP_PLAIN_BACKEND].usable && gp_arch_of_gpu(GP_PLAIN_BACKEND, device, &gpu))
             gp_archs_add(context, &gpus, gpu);
     }
     return gp_target_is_this_machine(target) ? gp_archs_text(context, &gpus) : "native";

@@ -2,7 +2,7 @@
 #ifndef GP_OUTPUT_CMAKE_ANSWER_H
 #define GP_OUTPUT_CMAKE_ANSWER_H
 
-#include "build/build.h"
+#include "toolkit/build.h"
 
 GP_INTERNAL void gp_answer_text(gp_text *answer, const char *name, const char *text);
 GP_INTERNAL void gp_answer_flag(gp_text *answer, const char *name, bool flag);

@@ -1,6 +1,6 @@
 #include "output/escape.h"
 
-#include "base/unicode.h"
+#include "base/text.h"
 
 #include <string.h>
 

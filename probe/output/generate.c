@@ -1,9 +1,8 @@
 #include "output/generate.h"
 
-#include "os/paths.h"
+#include "os/files.h"
 #include "output/escape.h"
-#include "output/pc_location.h"
-#include "output/recipe.h"
+#include "output/pc.h"
 #include "output/template.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef GP_OUTPUT_GENERATE_H
 #define GP_OUTPUT_GENERATE_H
 
-#include "build/build.h"
-#include "os/save.h"
+#include "os/files.h"
+#include "toolkit/build.h"
 
 typedef struct {
     const char *name, *version, *prefix;

@@ -1,8 +1,12 @@
-/* The report for people: the verdict, the devices, and what to do. */
-#include "output/report_output.h"
+/* The report and the diagnosis for people. */
+#include "output/report.h"
 
 #include "base/number.h"
+#include "detect/saved_report.h"
+#include "gpuprobe.h"
 #include "output/escape.h"
+
+/* The report for people: the verdict, the devices, and what to do. */
 
 static void add_report_line(gp_text *out, const char *start, const char *text) {
     gp_text_add(out, start);
@@ -19,7 +23,7 @@ static void add_device_figures(gp_text *out, const gp_device *device) {
     gp_context *context = out->context;
     gp_text compute = gp_text_new(context), memory = gp_text_new(context);
     add_figure(&compute, device->multiprocessors, "multiprocessors");
-    if (device->cores == GP_UNKNOWN && device->uses[GP_DEFAULT_BACKEND].index != GP_UNKNOWN)
+    if (device->cores == GP_UNKNOWN && device->uses[GP_PLAIN_BACKEND].index != GP_UNKNOWN)
         gp_text_join(&compute, ", ", "unknown CUDA cores");
     add_figure(&compute, device->cores, "CUDA cores");
     add_figure(&compute, device->concurrent_threads, "concurrent threads");
@@ -108,11 +112,11 @@ static void add_driver_and_fix(gp_text *out, const char *prefix, const gp_verdic
 
 gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
     gp_text out = gp_text_new(context);
-    add_verdict_line(&out, "", &report->verdicts[GP_DEFAULT_BACKEND]);
+    add_verdict_line(&out, "", &report->verdicts[GP_PLAIN_BACKEND]);
     for (size_t i = 0; i < report->devices.count;)
         i += add_group_of_devices(&out, report, i);
-    add_driver_and_fix(&out, "", &report->verdicts[GP_DEFAULT_BACKEND]);
-    for (gp_backend_id id = GP_DEFAULT_BACKEND + 1; id < gp_backend_count(); id++) {
+    add_driver_and_fix(&out, "", &report->verdicts[GP_PLAIN_BACKEND]);
+    for (gp_backend_id id = GP_PLAIN_BACKEND + 1; id < gp_backend_count(); id++) {
         const gp_verdict *verdict = &report->verdicts[id];
         const char *prefix = gp_format(context, "%s ", gp_backend_at(id)->name);
         if (!gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look && !verdict->fix)
@@ -120,5 +124,47 @@ gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
         add_verdict_line(&out, prefix, verdict);
         add_driver_and_fix(&out, prefix, verdict);
     }
+    return out;
+}
+
+static void add_diagnosis_line(gp_text *out, const char *start, const char *text) {
+    gp_text_add(out, start);
+    gp_escape_terminal(out, text);
+    gp_text_char(out, '\n');
+}
+
+static void add_toolkit_lines(gp_text *out, const gp_decision *decision) {
+    gp_context *context = out->context;
+    const gp_toolkit *toolkit = &decision->toolkit;
+    const char *label = gp_toolkit_label(context, toolkit);
+    add_diagnosis_line(out, "  ",
+                       toolkit->origin ? gp_format(context, "%s, from %s", label, toolkit->origin)
+                                       : label);
+    const char *start =
+        decision->plan.outcome == GP_PLAN_ON ? "      builds: " : "      builds nothing: ";
+    /* With architectures, the reason starts "for 90-real". */
+    add_diagnosis_line(out, decision->plan.archs.count ? "      builds " : start,
+                       decision->plan.reason);
+    if (toolkit->host_notice)
+        add_diagnosis_line(out, "      ", toolkit->host_notice);
+}
+
+gp_text gp_diagnosis_as_text(gp_context *context, const gp_diagnosis *diagnosis) {
+    gp_text out = gp_text_new(context);
+    gp_report machine = diagnosis->machine;
+    for (size_t i = 0; i < diagnosis->findings.count; i++) /* They are among the next steps. */
+        machine.verdicts[diagnosis->findings.items[i].backend].fix = NULL;
+    add_diagnosis_line(&out, "gpuprobe " GPUPROBE_VERSION_STRING " on ", diagnosis->system);
+    gp_text_format(&out, "\n%s", gp_report_as_text(context, &machine).data);
+    for (size_t i = 0; i < diagnosis->findings.count; i++) {
+        const gp_finding *finding = &diagnosis->findings.items[i];
+        add_diagnosis_line(&out, "\n", finding->summary);
+        for (size_t t = 0; t < finding->toolkits.count; t++)
+            add_toolkit_lines(&out, &finding->toolkits.items[t]);
+        for (size_t s = 0; s < finding->next_steps.count; s++)
+            add_diagnosis_line(&out, "  next: ", finding->next_steps.items[s]);
+    }
+    for (size_t i = 0; i < diagnosis->notes.count; i++)
+        add_diagnosis_line(&out, i ? "note: " : "\nnote: ", diagnosis->notes.items[i]);
     return out;
 }

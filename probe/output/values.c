@@ -1,6 +1,7 @@
 #include "output/values.h"
 
 #include "base/number.h"
+#include "detect/saved_report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static int64_t extreme_of(const gp_report *report, int64_t (*figure)(const gp_de
     int64_t extreme = GP_UNKNOWN;
     for (size_t i = 0; i < report->devices.count; i++) {
         int64_t value = figure(&report->devices.items[i]);
-        if (report->devices.items[i].uses[GP_DEFAULT_BACKEND].usable && value != GP_UNKNOWN &&
+        if (report->devices.items[i].uses[GP_PLAIN_BACKEND].usable && value != GP_UNKNOWN &&
             (extreme == GP_UNKNOWN || (value > extreme) == largest))
             extreme = value;
     }
@@ -111,16 +112,16 @@ gp_backend_id gp_backend_of_key(const char *key) {
         if (gp_skip(&rest, gp_backend_at(id)->name) && *rest == '_')
             return id;
     }
-    return GP_DEFAULT_BACKEND;
+    return GP_PLAIN_BACKEND;
 }
 
 gp_values gp_values_of_report(gp_context *context, const gp_report *report) {
-    const gp_verdict *verdict = &report->verdicts[GP_DEFAULT_BACKEND];
+    const gp_verdict *verdict = &report->verdicts[GP_PLAIN_BACKEND];
     const value_row rows[] = {
         {"status", gp_status_name(verdict->status), 0},
         {"reason", gp_or(verdict->reason, ""), 0},
         {"usable", NULL, verdict->status == GP_USABLE},
-        {"usable_count", NULL, (int64_t)gp_report_usable_count(report, GP_DEFAULT_BACKEND)},
+        {"usable_count", NULL, (int64_t)gp_report_usable_count(report, GP_PLAIN_BACKEND)},
         {"device_count", NULL, (int64_t)report->devices.count},
         {"nvidia_count", NULL, (int64_t)gp_report_vendor_count(report, "nvidia")},
         {"amd_count", NULL, (int64_t)gp_report_vendor_count(report, "amd")},
@@ -132,7 +133,7 @@ gp_values gp_values_of_report(gp_context *context, const gp_report *report) {
     };
     gp_values values = {0};
     add_value_rows(context, &values, "", rows, GP_COUNT(rows));
-    for (gp_backend_id id = GP_DEFAULT_BACKEND + 1; id < gp_backend_count(); id++)
+    for (gp_backend_id id = GP_PLAIN_BACKEND + 1; id < gp_backend_count(); id++)
         add_backend_values(context, &values, report, id);
     for (size_t i = 0; i < report->devices.count; i++)
         gp_values_add_device(context, &values, gp_format(context, "device%zu_", i),

@@ -2,7 +2,7 @@
 #ifndef GP_OUTPUT_VALUES_H
 #define GP_OUTPUT_VALUES_H
 
-#include "machine/report.h"
+#include "detect/report.h"
 
 typedef struct {
     const char *key, *text;

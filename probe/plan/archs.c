@@ -69,12 +69,15 @@ gp_archs gp_archs_without_conflicts(gp_context *context, const gp_archs *list) {
 
 gp_arch gp_arch_parse(gp_context *context, const char *word) {
     const char *lower = gp_lower(context, word);
+    const gp_code *taker = NULL;
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         const gp_code *code = gp_code_of(id);
-        if (code && code->claims && code->claims(lower))
-            return code->parse(context, word);
+        if (code && (code->claims ? code->claims(lower) : !taker))
+            taker = code;
     }
-    return gp_code_of(GP_DEFAULT_BACKEND)->parse(context, word);
+    if (!taker)
+        gp_fail(context, "'%s' is not an architecture", word);
+    return taker->parse(context, word);
 }
 
 gp_archs gp_archs_parse(gp_context *context, const char *list) {

@@ -2,7 +2,7 @@
 #ifndef GP_PLAN_ARCHS_H
 #define GP_PLAN_ARCHS_H
 
-#include "machine/backend.h"
+#include "detect/backend.h"
 
 typedef struct {
     gp_backend_id backend;

@@ -41,7 +41,7 @@ typedef struct gp_code {
     const char *example;           /* A list, for advice. */
     const gp_arch_format *formats; /* CMake's first; the last has no name. */
 
-    /* Whether a word in lower case is meant for it. The default back end gets all the others. */
+    /* Whether a word in lower case is meant for it. One without this gets all the others. */
     bool (*claims)(const char *word);
     gp_arch (*parse)(gp_context *context, const char *word);
     /* These two see only its own entries. The second changes the list in place. */

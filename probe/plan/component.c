@@ -108,8 +108,6 @@ static void check_component(gp_context *context, const gp_component *component) 
     const gp_needs *needs = &component->needs;
     bool has_toolkit = component->kind == GP_USES_COMPILER || component->kind == GP_USES_HEADER;
     gp_needs_check(context, needs);
-    if (component->kind == GP_USES_VENDOR && needs->backend != GP_DEFAULT_BACKEND)
-        gp_fail(context, "vendor and backend exclude each other");
     if (component->kind != GP_USES_COMPILER &&
         (component->architectures.count || component->preferred.count))
         gp_fail(context, "it compiles no kernels, so it cannot have architectures");
@@ -130,18 +128,24 @@ typedef struct {
 
 static void read_component_settings(gp_context *context, void *data) {
     component_reader *reader = data;
+    gp_backend_id unnamed = gp_component_backend(&reader->component);
     for (size_t i = 0; i < reader->settings.count; i++)
         apply_component_setting(context, &reader->component, reader->settings.items[i]);
+    if (reader->component.kind == GP_USES_VENDOR &&
+        gp_component_backend(&reader->component) != unnamed)
+        gp_fail(context, "vendor and backend exclude each other");
     if (reader->component.kind == GP_USES_COMPILER &&
         !gp_code_of(gp_component_backend(&reader->component)))
         reader->component.kind = GP_USES_HEADER;
     check_component(context, &reader->component);
 }
 
-gp_component gp_component_parse(gp_context *context, const char *description) {
+gp_component gp_component_parse(gp_context *context, const char *description,
+                                gp_backend_id unless_named) {
     size_t name_length = strcspn(description, ",");
-    component_reader reader = {{.name = gp_trimmed(context, description, name_length)},
-                               gp_split(context, description + name_length, ",")};
+    component_reader reader = {
+        {.name = gp_trimmed(context, description, name_length), .needs.backend = unless_named},
+        gp_split(context, description + name_length, ",")};
     gp_name_check(context, "component", reader.component.name);
     if (!gp_attempt(context, read_component_settings, &reader))
         gp_fail(context, "component %s: %s", reader.component.name, context->error);

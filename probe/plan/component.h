@@ -2,7 +2,7 @@
 #ifndef GP_PLAN_COMPONENT_H
 #define GP_PLAN_COMPONENT_H
 
-#include "machine/needs.h"
+#include "detect/needs.h"
 #include "plan/archs.h"
 
 typedef enum { GP_MODE_AUTO, GP_MODE_ON, GP_MODE_OFF } gp_mode;
@@ -30,7 +30,8 @@ static inline gp_backend_id gp_component_backend(const gp_component *component) 
 }
 
 /* Reads "name,mode=on,min-cc=8.0,libraries=one two,driver-only". */
-GP_INTERNAL gp_component gp_component_parse(gp_context *context, const char *description);
+GP_INTERNAL gp_component gp_component_parse(gp_context *context, const char *description,
+                                            gp_backend_id unless_named);
 /* Names of projects and components become parts of macros and of file names. */
 GP_INTERNAL void gp_name_check(gp_context *context, const char *what, const char *name);
 

@@ -1,4 +1,4 @@
-/* Whether a component is built, and for what. A pure function of its arguments. */
+/* Whether a component is built, and for what. Pure functions of their arguments. */
 #ifndef GP_PLAN_PLAN_H
 #define GP_PLAN_PLAN_H
 
@@ -27,5 +27,51 @@ GP_INTERNAL gp_plan gp_plan_component(gp_context *context, const gp_component *c
                                       const gp_target *target, const gp_repertoire *toolkit);
 /* Off, or impossible if the component is required. */
 GP_INTERNAL gp_plan gp_plan_refusal(const gp_component *component, const char *reason);
+
+/* Whether a component can run on a machine: for the plan, for tests and for the library. */
+
+GP_INTERNAL bool gp_component_fits_device(const gp_component *component, const gp_report *machine,
+                                          const gp_device *device);
+/* NULL if it can run there, else why not. */
+GP_INTERNAL const char *gp_component_misfit(gp_context *context, const gp_component *component,
+                                            const gp_report *machine);
+
+/* A list of architectures that a project set on one of its CMake targets. Pure. */
+
+typedef struct {
+    const char *architectures; /* For the component's sources, as CMake takes them. */
+    bool departs;              /* They are not the component's. */
+    gp_archs stranded;         /* GPUs that the component is on for, and that cannot run them. */
+} gp_own_list_plan;
+
+GP_INTERNAL gp_own_list_plan gp_plan_own_list(gp_context *context, const gp_component *component,
+                                              const gp_plan *plan, int64_t toolkit_version,
+                                              const char *list);
+
+/* A plan in the making: plan.c decides whether a component is built, and kernels.c for what. */
+
+typedef struct {
+    gp_context *context;
+    const gp_component *component;
+    const gp_target *target;
+    const gp_repertoire *toolkit;
+    gp_backend_id backend;
+    const gp_code *code;
+    gp_choice choice;
+    gp_plan plan;
+    gp_strings notes; /* Why a machine or a GPU is left out, or served poorly. */
+} gp_planning;
+
+static inline const gp_verdict *gp_verdict_on(const gp_planning *work, const gp_report *machine) {
+    return &machine->verdicts[gp_component_backend(work->component)];
+}
+
+/* The machine may be NULL. */
+GP_INTERNAL void gp_plan_note(gp_planning *work, const gp_report *machine, const char *note);
+/* The reason is the headline, followed by the notes. */
+GP_INTERNAL gp_plan gp_plan_conclude(gp_planning *work, bool on, const char *headline);
+
+/* For a component with kernels, whose toolkit is sound. */
+GP_INTERNAL gp_plan gp_plan_kernels(gp_planning *work, bool by_machines);
 
 #endif

@@ -1,5 +1,7 @@
 #include "plan/target.h"
 
+#include "detect/merge.h"
+
 static void name_machines(gp_context *context, gp_target *target, gp_target_kind kind) {
     if (target->kind != GP_FOR_LIST && target->kind != kind)
         gp_fail(context, "native, native-or-portable, none and reports exclude each other");
@@ -51,7 +53,7 @@ static void gather_devices(gp_context *context, const gp_reports *machines, bool
                            gp_devices *all) {
     for (size_t m = 0; m < machines->count; m++)
         for (size_t d = 0; d < machines->items[m].devices.count; d++)
-            if (machines->items[m].devices.items[d].uses[GP_DEFAULT_BACKEND].usable == usable)
+            if (gp_numbering_use(&machines->items[m].devices.items[d]).usable == usable)
                 GP_APPEND(context, all, machines->items[m].devices.items[d]);
 }
 

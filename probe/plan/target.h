@@ -2,7 +2,7 @@
 #ifndef GP_PLAN_TARGET_H
 #define GP_PLAN_TARGET_H
 
-#include "machine/report.h"
+#include "detect/report.h"
 #include "plan/archs.h"
 
 /* Which machines the target names, or why it names none. */

@@ -8,8 +8,6 @@
  *   cannot join a pool that others use, and for one that picks its GPUs itself. */
 #include "schedule/schedule.h"
 
-#include "schedule/visible.h"
-
 enum { PERCENT_STEP = 5, STEPS = 100 / PERCENT_STEP };
 
 typedef struct {

@@ -1,11 +1,63 @@
-/* Which of this machine's GPUs serve a test, or why it must be skipped. */
+/* Which of this machine's GPUs serve a test, and how a process is shown only those. */
 #include "schedule/schedule.h"
 
 #include "base/number.h"
-#include "machine/detector.h"
-#include "plan/fit.h"
+#include "detect/detector.h"
+#include "plan/plan.h"
 
 #include <string.h>
+
+gp_devices gp_listed_gpus(gp_context *context, const gp_report *report, gp_backend_id id) {
+    gp_devices listed = {0};
+    for (size_t i = 0; i < report->devices.count; i++) {
+        int64_t index = report->devices.items[i].uses[id].index;
+        while ((int64_t)listed.count <= index) {
+            gp_device gap = gp_device_new();
+            gap.uses[id].name = gap.uses[id].name_in_any_order =
+                gp_format(context, "%zu", listed.count);
+            GP_APPEND(context, &listed, gap);
+        }
+        if (index >= 0 && listed.items)
+            listed.items[index] = report->devices.items[i];
+    }
+    return listed;
+}
+
+const char *gp_list_variable(gp_backend_id id) {
+    return gp_backend_at(id)->detector()->list_variables[0];
+}
+
+static const char *value_given_to(const char *variable, const char *setting) {
+    return variable && gp_skip(&setting, variable) && gp_skip(&setting, "=") ? setting : NULL;
+}
+
+const char *gp_list_set_by(const char *setting, gp_backend_id id) {
+    const gp_detector *detector = gp_backend_at(id)->detector();
+    const char *value = value_given_to(detector->filter_variable, setting);
+    for (const char *const *variable = detector->list_variables; *variable && !value; variable++)
+        value = value_given_to(*variable, setting);
+    return value;
+}
+
+bool gp_script_sets_list(gp_context *context, const char *script, gp_backend_id id) {
+    gp_strings words = gp_split(context, script, GP_SPACE "&|(");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *value = gp_list_set_by(word, id);
+        if (value && !gp_contains(value, gp_copy(context, word, strcspn(word, "="))))
+            return true;
+    }
+    return false;
+}
+
+bool gp_sets_device_order(gp_context *context, gp_strings words, gp_backend_id id) {
+    const char *variable = gp_backend_at(id)->detector()->order_variable;
+    for (size_t i = 0; i < words.count && variable; i++)
+        if (gp_contains(words.items[i], gp_format(context, "%s=", variable)))
+            return true;
+    return false;
+}
+
+/* Which of this machine's GPUs serve a test, or why it must be skipped. */
 
 bool gp_gpu_set_has(const char *set, size_t index) {
     return index < strlen(set) && set[index] == '1';
@@ -18,9 +70,10 @@ int64_t gp_gpu_set_count(const char *set) {
     return count;
 }
 
-gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
+gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
+                                  gp_backend_id unless_named) {
     gp_test_needs test = {.toolkit_version = 0};
-    gp_needs own = {0};
+    gp_needs own = {.backend = unless_named};
     gp_archs built = {0};
     gp_strings lines = gp_split(context, request, "\r\n");
     for (size_t i = 0; i < lines.count; i++) {
@@ -29,7 +82,7 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
             gp_fail(context, "'%s' is not a need of a test", lines.items[i]);
         const char *key = gp_copy(context, line, (size_t)(sign - line)), *value = sign + 1;
         if (gp_equal(key, "component"))
-            test.component = gp_component_parse(context, value);
+            test.component = gp_component_parse(context, value, unless_named);
         else if (gp_equal(key, "runs"))
             built = gp_archs_parse(context, value);
         else if (gp_equal(key, "toolkit-version"))
@@ -40,6 +93,7 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
             gp_fail(context, "'%s' is not a need of a test", lines.items[i]);
     }
     test.component.architectures = built;
+    test.component.needs.backend = own.backend;
     gp_needs_merge(&test.component.needs, &own);
     /* Where drivers have versions, machine code takes one of the toolkit's major version. */
     gp_needs driver = {.min_driver = test.toolkit_version / 1000 * 1000};
@@ -50,19 +104,18 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request) {
 }
 
 const char *gp_resource_type(gp_context *context, const gp_device *device, gp_backend_id backend) {
-    const char *chip = device->capability != GP_UNKNOWN && backend == GP_DEFAULT_BACKEND
-                           ? gp_format(context, "cc%" PRId64, device->capability)
-                           : gp_format(context, "%s_%s", gp_backend_at(backend)->name,
-                                       gp_digest(context, gp_or(device->architecture, "")));
+    const char *chip =
+        device->capability != GP_UNKNOWN && gp_backend_at(backend)->detector()->has_capabilities
+            ? gp_format(context, "cc%" PRId64, device->capability)
+            : gp_format(context, "%s_%s", gp_backend_at(backend)->name,
+                        gp_digest(context, gp_or(device->architecture, "")));
     return gp_format(context, GP_OWN_RESOURCE "%s_%" PRId64 "%s", chip,
                      device->total_memory < 0 ? 0 : device->total_memory,
                      gp_equal(device->compute_mode, GP_EXCLUSIVE_PROCESS) ? "_exclusive" : "");
 }
 
 const char *gp_pool_head(gp_context *context, const char *type, gp_backend_id backend) {
-    return backend == GP_DEFAULT_BACKEND
-               ? type
-               : gp_format(context, "%s@%s", type, gp_backend_at(backend)->name);
+    return gp_format(context, "%s@%s", type, gp_backend_at(backend)->name);
 }
 
 /* The test with only the code that this driver can load: intermediate code needs one as new as its

@@ -6,6 +6,7 @@
 #ifndef GP_SCHEDULE_SCHEDULE_H
 #define GP_SCHEDULE_SCHEDULE_H
 
+#include "detect/report.h"
 #include "plan/component.h"
 
 /* GpuProbe's own resource types start so, and each of their GPUs has this many slots. */
@@ -15,14 +16,14 @@
 #define GP_USERS_RESOURCE "gpus"
 /* In a test's environment: "<head>,<name of GPU 0>,…", in place of the launcher's own pool. */
 #define GP_POOL_VARIABLE "GPUPROBE_POOL"
-/* The resource type, followed by "@<back end>" unless that is the default. */
+/* The resource type, followed by "@<back end>". */
 GP_INTERNAL const char *gp_pool_head(gp_context *context, const char *type, gp_backend_id backend);
 
 /* A set of GPUs is text, with '1' or '0' at each index of one back end. */
 GP_INTERNAL bool gp_gpu_set_has(const char *set, size_t index);
 GP_INTERNAL int64_t gp_gpu_set_count(const char *set);
 
-/* ctest_run.c: what the user asked of CTest. */
+/* What the user asked of CTest. */
 typedef struct {
     bool hidden;        /* A preset or a script may have given options that cannot be seen. */
     bool checks_memory; /* The checker would examine a launcher, and not the test behind it. */
@@ -40,7 +41,7 @@ GP_INTERNAL gp_ctest_options gp_ctest_options_read(gp_context *context, gp_strin
 /* Finds nothing in a damaged file, of which CTest complains itself. */
 GP_INTERNAL gp_users_gpus gp_users_gpus_parse(const gp_text *resource_file);
 
-/* examine.c: which of this machine's GPUs serve a test. */
+/* Which of this machine's GPUs serve a test. */
 typedef struct {
     gp_component component;
     int64_t toolkit_version;   /* Of the toolkit that built the test; 0 if unknown. */
@@ -53,7 +54,8 @@ typedef struct {
 } gp_test_fit;
 
 /* Reads a request: lines such as --min-cc=8.0. */
-GP_INTERNAL gp_test_needs gp_test_needs_parse(gp_context *context, const char *request);
+GP_INTERNAL gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
+                                              gp_backend_id unless_named);
 GP_INTERNAL gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
                                          const gp_report *report, const gp_users_gpus *users);
 /* The resource type of a GPU. GPUs of one type meet the same needs, so CTest may pick any. */
@@ -127,5 +129,19 @@ typedef struct {
 } gp_schedule;
 
 GP_INTERNAL gp_schedule gp_book(gp_context *context, const gp_test_run *run);
+
+/* The variables with which a process is shown only some GPUs. */
+
+/* A device for each index of the back end. One that failed leaves a gap, which is not usable. */
+GP_INTERNAL gp_devices gp_listed_gpus(gp_context *context, const gp_report *report,
+                                      gp_backend_id id);
+/* The variable that a process is given. */
+GP_INTERNAL const char *gp_list_variable(gp_backend_id id);
+/* If "NAME=value" sets a variable that picks the back end's GPUs, its value; else NULL. */
+GP_INTERNAL const char *gp_list_set_by(const char *setting, gp_backend_id id);
+/* Whether shell code seems to set such a variable, other than to its own value. */
+GP_INTERNAL bool gp_script_sets_list(gp_context *context, const char *script, gp_backend_id id);
+/* Whether a command or an environment seems to make its process count the GPUs in another order. */
+GP_INTERNAL bool gp_sets_device_order(gp_context *context, gp_strings words, gp_backend_id id);
 
 #endif

@@ -579,20 +579,6 @@ END
     same "$(gpus_of gpu)" 1
 }
 
-test_a_released_build_survives_an_upgrade() {
-    released_source
-    one_of_each C "include([[$WORK/released/cmake/GpuProbe.cmake]])"
-    program=$BUILD/CMakeFiles/GpuProbe/host/gpuprobe
-    cp "$program" released/gpuprobe
-    cp "$PREFIX/bin/gpuprobe" "$program"
-    is_scheduled # The old scripts with the new program.
-    rm -r released/cmake
-    cp -R "$SOURCE/cmake" released
-    is_scheduled # Both are new, as when an installed GpuProbe is upgraded.
-    cp released/gpuprobe "$program"
-    is_scheduled # The new scripts with the old program, as when a vendored one is.
-}
-
 test_odd_names_stay_text() {
     needs ninja
     BUILD="$WORK/a [b] 'c' @d@ é"

@@ -56,52 +56,6 @@ include([[$COPY/cmake/GpuProbe.cmake]])"
     configure_fails -DDEMO_WITH_CUDA=ON
 }
 
-# A project whose compiler notes which parts of the probe it is given. Its code is standard input.
-project_that_counts_parts() {
-    needs c++
-    copy_gpuprobe
-    printf '#!/bin/sh\necho "$@" >>"%s/compiled"\nexec c++ "$@"\n' "$WORK" >counting-c++
-    chmod +x counting-c++
-    export CXX="$WORK/counting-c++"
-    project CXX "include([[$COPY/cmake/GpuProbe.cmake]])"
-}
-
-# The parts that were compiled since the last call, each as often as it was.
-compiled_parts() {
-    sed -n 's/.*-DGP_PARTS=\([0-9]*\).*/\1/p' compiled | while read -r bits; do
-        for part in $(seq 0 11); do
-            [ $((bits >> part & 1)) = 0 ] || echo "$part"
-        done
-    done | sort -n | xargs
-    : >compiled
-}
-
-test_no_gpu_needs_only_a_part_of_the_probe() {
-    machine
-    toolkit 12.4
-    export CUDACXX="$NVCC"
-    project_that_counts_parts <<'END'
-gpuprobe_component(cuda DRIVER_ONLY)
-gpuprobe_component(rocm BACKEND hip)
-gpuprobe_component(ze BACKEND ze)
-gpuprobe_install()
-END
-    configure
-    variable_is DEMO_HAVE_CUDA 0
-    same "$(compiled_parts)" '0 1 2 3 4 5 6 7'
-    configure
-    same "$(compiled_parts)" ''
-
-    machine 'host T4'
-    succeeds cmake --install "$BUILD" --prefix installed
-    holds installed/include/demo_gpu.h 'DEMO_GPU_STATUS "no-gpu"'
-    rm "$BUILD"/CMakeFiles/GpuProbe/host/*.o
-    configure
-    variable_is DEMO_HAVE_CUDA 1
-    same "$(compiled_parts)" "$(seq 0 11 | xargs)"
-    same "$(driver_calls cuInit)" 1
-}
-
 test_an_install_finds_a_gpu_that_the_configure_did_not() {
     machine
     echo 'gpuprobe_install(REPROBE)' | project C "include([[$SOURCE/cmake/GpuProbe.cmake]])"
@@ -109,33 +63,6 @@ test_an_install_finds_a_gpu_that_the_configure_did_not() {
     machine 'host T4'
     succeeds cmake --install "$BUILD" --prefix installed
     holds installed/include/demo_gpu.h 'DEMO_GPU_MAX_CC 75'
-}
-
-test_each_part_of_the_probe_is_compiled_once() {
-    machine
-    project_that_counts_parts <<'END'
-gpuprobe_detect()
-enable_language(C) # Its compiler would now be the first choice.
-enable_testing()
-gpuprobe_add_test(NAME gpu COMMAND "${CMAKE_COMMAND}" -E true)
-END
-    configure
-    same "$(compiled_parts)" "$(seq 0 11 | xargs)"
-    configure
-    same "$(compiled_parts)" ''
-    machine 'host T4'
-    succeeds ctest --test-dir "$BUILD"
-    said Passed
-}
-
-test_the_rest_of_the_probe_does_not_compile() {
-    machine 'host T4'
-    echo 'gpuprobe_component(cuda)' | project C "include([[$WORK/third party/gpuprobe/cmake/GpuProbe.cmake]])"
-    copy_gpuprobe
-    echo '#error broken on purpose' >>"$COPY/probe/build/trial.c"
-    configure
-    said 'the probe could not be built' 'broken on purpose' 'cuda is OFF: not-probed'
-    configure_fails -DDEMO_WITH_CUDA=ON
 }
 
 test_project_without_languages() {

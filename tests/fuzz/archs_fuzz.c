@@ -1,12 +1,13 @@
 /* Lists of architectures, and the targets that hold them. */
+#include "detect/saved_report.h"
 #include "fuzz.h"
 
-#include "build/choose_target.h"
+#include "toolkit/build.h"
 
 static void parse_target(gp_context *context, void *data) {
     gp_target *target = data;
-    *target = gp_target_choose(context, &(gp_target_choices){.cmake = target->request},
-                               GP_DEFAULT_BACKEND);
+    *target =
+        gp_target_choose(context, &(gp_target_choices){.cmake = target->request}, GP_PLAIN_BACKEND);
 }
 
 static gp_archs reread(gp_context *context, const gp_archs *list, const char *format) {

@@ -2,7 +2,6 @@
 #include "report_properties.h"
 
 /* NOLINTBEGIN(bugprone-suspicious-include): only the program has these. */
-#include "output/capture_privacy.c"
 #include "output/capture_text.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 

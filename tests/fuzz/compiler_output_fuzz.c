@@ -2,10 +2,9 @@
  * failure. */
 #include "fuzz.h"
 
-#include "backends/cuda/toolkit.h"
+#include "backends/cuda/toolkit/toolkit.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "os/save.h"
 
 static const gp_text *answers;
 static size_t answered;

@@ -1,4 +1,5 @@
 /* Descriptions of components, with their sizes and versions. */
+#include "detect/saved_report.h"
 #include "fuzz.h"
 
 #include "base/number.h"
@@ -11,7 +12,7 @@ typedef struct {
 
 static void parse_description(gp_context *context, void *data) {
     description *given = data;
-    given->component = gp_component_parse(context, given->text);
+    given->component = gp_component_parse(context, given->text, GP_PLAIN_BACKEND);
 }
 
 /* The C library reads the same number. Decimals after the third are dropped. */
@@ -35,7 +36,7 @@ static void check_spelt_back(gp_context *context, const gp_component *component)
                    gp_version_text(context, component->min_toolkit));
     if (needs->min_cc)
         gp_text_format(&text, ",min-cc=%s", gp_capability_text(context, needs->min_cc));
-    gp_component again = gp_component_parse(context, text.data);
+    gp_component again = gp_component_parse(context, text.data, GP_PLAIN_BACKEND);
     PROPERTY(again.needs.min_cc == needs->min_cc && again.needs.min_driver == needs->min_driver);
     PROPERTY(again.min_toolkit == component->min_toolkit);
 }
@@ -54,8 +55,8 @@ static void examine(gp_context *context, const gp_text *input) {
     check_spelt_back(context, component);
 
     const char *settings = input->data + strcspn(input->data, ",");
-    gp_component twice =
-        gp_component_parse(context, gp_format(context, "%s%s", input->data, settings));
+    gp_component twice = gp_component_parse(
+        context, gp_format(context, "%s%s", input->data, settings), GP_PLAIN_BACKEND);
     PROPERTY(twice.mode == component->mode && twice.kind == component->kind);
     PROPERTY(twice.needs.min_memory == component->needs.min_memory);
     PROPERTY(twice.architectures.count == component->architectures.count);

@@ -5,7 +5,6 @@
 #include "schedule/book.c"
 #include "schedule/examine.c"
 #include "schedule/journal.c"
-#include "schedule/visible.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 typedef struct {

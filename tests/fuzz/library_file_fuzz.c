@@ -1,7 +1,7 @@
 /* The check of a library's ELF header. */
 #include "fuzz.h"
 
-#include "sources/driver.h"
+#include "detect/driver.h"
 
 #include <link.h>
 #include <unistd.h>

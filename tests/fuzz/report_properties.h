@@ -4,13 +4,12 @@
 
 #include "fuzz.h"
 
-#include "backends/cuda/detect.h"
-#include "base/unicode.h"
-#include "formats/saved_report.h"
-#include "machine/probe.h"
-#include "os/paths.h"
-#include "os/save.h"
-#include "output/report_output.h"
+#include "backends/cuda/detect/detect.h"
+#include "base/text.h"
+#include "detect/probe.h"
+#include "detect/saved_report.h"
+#include "os/files.h"
+#include "output/report.h"
 #include "output/values.h"
 
 #include <unistd.h>
@@ -42,7 +41,7 @@ static GP_MAYBE_UNUSED void check_verdict(gp_context *context, const gp_report *
         const gp_device *device = &report->devices.items[i];
         PROPERTY(!device->uses[id].usable || gp_strings_have(&device->sources, "driver"));
         PROPERTY(!device->name || (*device->name && strlen(device->name) < GP_NAME_SIZE));
-        PROPERTY(id != GP_DEFAULT_BACKEND || !device->uuid || gp_cuda_is_uuid(device->uuid));
+        PROPERTY(id != GP_PLAIN_BACKEND || !device->uuid || gp_cuda_is_uuid(device->uuid));
         PROPERTY(device->vendor_id <= 0xffff && device->device_id <= 0xffff);
     }
     check_report(context, report);

@@ -1,7 +1,7 @@
 /* Saved reports: what opens can be written and read again, and no part of it opens. */
 #include "report_properties.h"
 
-#include "machine/needs.h"
+#include "detect/needs.h"
 
 typedef struct {
     gp_text bytes;
@@ -19,7 +19,7 @@ static void examine(gp_context *context, const gp_text *input) {
     if (!accepts(context, parse_file, &whole))
         return;
     check_report(context, &whole.report);
-    const gp_needs none = {0}, many = {90, 1 << 30, 2, 12040, GP_DEFAULT_BACKEND};
+    const gp_needs none = {0}, many = {90, 1 << 30, 2, 12040, GP_PLAIN_BACKEND};
     PROPERTY(!gp_needs_unmet(context, &whole.report, &none) ==
              (whole.report.verdicts[0].status == GP_USABLE));
     PROPERTY(gp_needs_unmet(context, &whole.report, &many) ||

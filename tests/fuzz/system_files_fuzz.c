@@ -34,10 +34,10 @@ static void examine(gp_context *context, const gp_text *input) {
         lay_out(context, gp_path_join(context, "root", files[i]), next_part(input, &offset));
     const char *records = next_part(input, &offset).data;
     gp_settings settings = {.sysroot = "root", .timeout_ms = 1000};
-    gp_probe probe = probe_after(context, &settings, GP_DEFAULT_BACKEND, records);
+    gp_probe probe = probe_after(context, &settings, GP_PLAIN_BACKEND, records);
     gp_report report = gp_probe_finish(&probe);
-    check_verdict(context, &report, GP_DEFAULT_BACKEND);
-    const char *version = report.verdicts[GP_DEFAULT_BACKEND].kernel_version;
+    check_verdict(context, &report, GP_PLAIN_BACKEND);
+    const char *version = report.verdicts[GP_PLAIN_BACKEND].kernel_version;
     PROPERTY(!version || !version[strspn(version, GP_DIGITS ".")]);
     /* The module's own list of GPUs is always there. */
     PROPERTY(report.devices.count > 0);

@@ -1,5 +1,5 @@
 // Compiles only if backends/cuda/cuda_api.h agrees with the toolkit's cuda.h.
-#include "backends/cuda/cuda_api.h"
+#include "backends/cuda/detect/cuda_api.h"
 
 #include <cuda.h>
 #include <cudaTypedefs.h>

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "base/record.h"
-#include "base/unicode.h"
+#include "base/text.h"
 
 #include <string.h>
 

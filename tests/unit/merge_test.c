@@ -1,9 +1,9 @@
 /* The merge: one entry for each GPU, whatever saw it and in whatever order. */
 #include "check.h"
 
-#include "machine/detector.h"
-#include "machine/merge.h"
-#include "machine/probe.h"
+#include "detect/detector.h"
+#include "detect/merge.h"
+#include "detect/probe.h"
 
 enum { NVIDIA = 0x10de, AMD = 0x1002, MICROSOFT = 0x1414, CUDA = 0, HIP = 1 };
 

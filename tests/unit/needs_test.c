@@ -1,7 +1,8 @@
 /* Needs: how they are typed, and which machines meet them. */
 #include "check.h"
+#include "detect/saved_report.h"
 
-#include "machine/needs.h"
+#include "detect/needs.h"
 
 typedef struct {
     const char *text; /* "key=value key=value" */
@@ -69,7 +70,7 @@ static void test_machines(gp_context *context) {
     check_answer(context, &report, "min-memory=100GB backend=hip", "met");
     check_answer(context, &report, "backend=hip min-devices=2", "only 1 will do");
     check_answer(context, &report, "backend=ze", "not-probed: unseen");
-    report.verdicts[GP_DEFAULT_BACKEND].forced = true; /* What is unknown now counts as met. */
+    report.verdicts[GP_PLAIN_BACKEND].forced = true; /* What is unknown now counts as met. */
     check_answer(context, &report, "min-memory=100GB min-driver=12.0", "met");
     check_answer(context, &report, "min-cc=13.0", "needs a GPU");
 }

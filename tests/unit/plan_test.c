@@ -2,7 +2,7 @@
  * runs where are written out again here, so that the plan is not its own judge. */
 #include "check.h"
 
-#include "backends/cuda/archs.h"
+#include "backends/cuda/toolkit/archs.h"
 #include "plan/plan.h"
 
 enum { ROUNDS = 30000, MAX_GPUS = 4 };

@@ -3,10 +3,8 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include): only the program has these. */
 #include "schedule/book.c"
-#include "schedule/ctest_run.c"
 #include "schedule/examine.c"
 #include "schedule/journal.c"
-#include "schedule/visible.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 static gp_ctest_options options_of(gp_context *context, const char *line) {

@@ -1,7 +1,7 @@
-#include "backends/cuda/toolkit.h"
+#include "backends/cuda/toolkit/toolkit.h"
 #include "backends/list.h"
 
-#include "backends/cuda/detect.h"
+#include "backends/cuda/detect/detect.h"
 
 const gp_backend *gp_cuda_backend(void) {
     static const gp_backend backend = {

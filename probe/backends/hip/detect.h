@@ -3,7 +3,7 @@
 #define GP_BACKENDS_HIP_DETECT_H
 
 #include "backends/hip/hsa_api.h"
-#include "machine/rules.h"
+#include "detect/rules.h"
 
 #define GP_AMD_ID 0x1002
 #define GP_HSA_LIBRARY "libhsa-runtime64.so.1"
@@ -27,7 +27,6 @@ typedef struct {
 
 GP_INTERNAL const gp_detector *gp_hip_detector(void);
 
-/* chips.c */
 GP_INTERNAL const char *gp_gfx_of_pci_id(gp_context *context, int64_t device_id);
 /* Whether that PCI id is the graphics of a processor. */
 GP_INTERNAL bool gp_amd_id_is_integrated(int64_t device_id);
@@ -35,12 +34,11 @@ GP_INTERNAL bool gp_amd_id_is_integrated(int64_t device_id);
 GP_INTERNAL const char *gp_gfx_of_target_version(gp_context *context, int64_t version);
 GP_INTERNAL const char *gp_gfx_of_override(gp_context *context, const char *text);
 
-/* kfd.c */
 GP_INTERNAL void gp_hip_gather(gp_evidence *evidence);
 /* The address of the card that a GPU or a partition with this address is on. */
 GP_INTERNAL int64_t gp_amd_card_address(const gp_evidence *evidence, int64_t address);
 
-/* query.c asks the runtime, and offers.c applies HIP's own list of visible devices. */
+/* query.c asks the runtime, and applies HIP's own list of visible devices. */
 GP_INTERNAL void gp_hip_query(gp_driver_session *session);
 GP_INTERNAL const char *gp_hip_name_of_error(int64_t code);
 GP_INTERNAL gp_gpu_offers gp_hip_offers(const gp_evidence *evidence);

@@ -1,7 +1,7 @@
 /* How AMD's GPUs are found and judged. */
 #include "backends/hip/detect.h"
 
-#include "sources/system_files.h"
+#include "detect/system_files.h"
 
 enum { AMD_ES1000_ID = 0x515e }; /* The console of older servers. */
 

@@ -1,8 +1,82 @@
-/* What the kernel shows of AMD's GPUs, and the variables that change the runtime's view of them. */
+/* What is known of AMD's GPUs without their runtime: from their ids, and from the kernel. */
 #include "backends/hip/detect.h"
 
 #include "base/number.h"
-#include "sources/system_files.h"
+#include "detect/system_files.h"
+
+/* What is known about AMD's chips without their runtime. */
+
+typedef struct {
+    int first, last;
+    int version; /* As KFD writes it. */
+    bool integrated;
+} amd_id_block;
+
+/* From Vega on, the first that ROCm still builds for. The first row that holds an id decides, and
+ * a version of 0 marks an id on which the sources differ. docs/architecture.md credits them. */
+/* clang-format off */
+static const amd_id_block amd_id_blocks[] = {
+    {0x73a8, 0x73a8, 0, false},      {0x73c4, 0x73c8, 110001, false},
+    {0x6860, 0x687f, 90000, false},  {0x69a0, 0x69af, 90004, false},  /* Vega */
+    {0x66a0, 0x66af, 90006, false},  {0x7388, 0x7390, 90008, false},  /* MI50, MI100 */
+    {0x7408, 0x7410, 90010, false},  {0x74a0, 0x74bd, 90402, false},  /* MI200, MI300 */
+    {0x75a0, 0x75a8, 90500, false},                                   /* MI350 */
+    {0x7310, 0x731f, 100100, false}, {0x7360, 0x7362, 100101, false}, /* RDNA 1 */
+    {0x7340, 0x734f, 100102, false},
+    {0x73a0, 0x73bf, 100300, false}, {0x73c0, 0x73df, 100301, false}, /* RDNA 2 */
+    {0x73e0, 0x73ef, 100302, false}, {0x7420, 0x743f, 100304, false},
+    {0x7448, 0x745e, 110000, false}, {0x7460, 0x747e, 110001, false}, /* RDNA 3 */
+    {0x7480, 0x749f, 110002, false}, {0x73f0, 0x73f0, 110002, false},
+    {0x7590, 0x7590, 120000, false}, {0x7550, 0x7551, 120001, false}, /* RDNA 4 */
+    {0x15d8, 0x15d9, 90002, true},   {0x15dd, 0x15dd, 90002, true},   /* Ryzen, with Vega */
+    {0x15e7, 0x15e7, 90012, true},   {0x1636, 0x1638, 90012, true},   {0x164c, 0x164c, 90012, true},
+    {0x163f, 0x163f, 100303, true},  {0x164d, 0x164d, 100305, true},  /* with RDNA 2 */
+    {0x1681, 0x1681, 100305, true},  {0x164e, 0x164e, 100306, true},
+    {0x13c0, 0x13c0, 100306, true},  {0x1506, 0x1506, 100306, true},
+    {0x15bf, 0x15bf, 110003, true},  {0x15c8, 0x15c8, 110003, true},  /* with RDNA 3 */
+    {0x1900, 0x1901, 110003, true},  {0x150e, 0x150e, 110500, true},
+    {0x1586, 0x1586, 110501, true},  {0x1114, 0x1114, 110502, true},
+    {0x1902, 0x1902, 110503, true},
+};
+/* clang-format on */
+
+static amd_id_block block_of_amd_id(int64_t device_id) {
+    for (size_t i = 0; i < GP_COUNT(amd_id_blocks); i++)
+        if (device_id >= amd_id_blocks[i].first && device_id <= amd_id_blocks[i].last)
+            return amd_id_blocks[i];
+    return (amd_id_block){0, 0, 0, false};
+}
+
+const char *gp_gfx_of_pci_id(gp_context *context, int64_t device_id) {
+    return gp_gfx_of_target_version(context, block_of_amd_id(device_id).version);
+}
+
+bool gp_amd_id_is_integrated(int64_t device_id) {
+    return block_of_amd_id(device_id).integrated;
+}
+
+static const char *gfx_name(gp_context *context, int64_t major, int64_t minor, int64_t step) {
+    /* These are the runtime's own limits. */
+    if (major < 0 || major > 63 || minor < 0 || minor > 255 || step < 0 || step > 255)
+        return NULL;
+    return gp_format(context, "gfx%d%d%x", (int)major, (int)minor, (unsigned)step);
+}
+
+const char *gp_gfx_of_target_version(gp_context *context, int64_t version) {
+    return version < 10000 ? NULL
+                           : gfx_name(context, version / 10000, version / 100 % 100, version % 100);
+}
+
+const char *gp_gfx_of_override(gp_context *context, const char *text) {
+    if (!text)
+        return NULL;
+    int64_t major = gp_read_digits(&text, 10, 9);
+    int64_t minor = gp_skip(&text, ".") ? gp_read_digits(&text, 10, 9) : GP_UNKNOWN;
+    int64_t step = gp_skip(&text, ".") ? gp_parse_decimal(text) : GP_UNKNOWN;
+    return gfx_name(context, major, minor, step);
+}
+
+/* What the kernel shows of AMD's GPUs, and the variables that change the runtime's view of them. */
 
 #define KFD_NODES "/sys/devices/virtual/kfd/kfd/topology/nodes"
 #define KFD_KEYS "simd_count |gfx_target_version |device_id |location_id |domain |drm_render_minor "

@@ -1,7 +1,5 @@
 #include "backends/list.h"
-#include "backends/ze/builder.h"
-
-#include "backends/ze/detect.h"
+#include "backends/ze/ze.h"
 
 const gp_backend *gp_ze_backend(void) {
     static const gp_backend backend = {

@@ -1,4 +1,4 @@
-#include "backends/ze/builder.h"
+#include "backends/ze/ze.h"
 
 #include "base/number.h"
 

@@ -1,9 +1,9 @@
 /* How Intel's GPUs are found and judged. The loader gives one error for every cause. */
-#include "backends/ze/detect.h"
+#include "backends/ze/ze.h"
 
 #include "base/number.h"
-#include "machine/hardware.h"
-#include "sources/system_files.h"
+#include "detect/merge.h"
+#include "detect/system_files.h"
 
 #define INTEL_DRIVER "libze_intel_gpu.so.1"
 

@@ -1,0 +1,146 @@
+/* How to compile and link with a CUDA toolkit, and the table of its hooks. */
+#include "backends/cuda/toolkit/toolkit.h"
+
+#include "base/record.h"
+
+#include <string.h>
+
+static const char *root_for_cmake(const gp_toolkit *toolkit) {
+    bool is_nvcc_alone = !toolkit->clang && !toolkit->arguments;
+    return is_nvcc_alone || !toolkit->stated_roots.count ? NULL : toolkit->stated_roots.items[0];
+}
+
+static void judge_cuda_header(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                              const gp_memo *memo) {
+    if (!toolkit->archs.count && !toolkit->problem && !gp_cuda_is_plain(context, toolkit, setup))
+        gp_cuda_ask_compiler(context, toolkit, setup, memo);
+    if (gp_cuda_header(context, toolkit, setup, &toolkit->version))
+        toolkit->problem = NULL;
+    else if (toolkit->compiler)
+        toolkit->problem = gp_format(context, "the toolkit of %s has no cuda.h", toolkit->compiler);
+    else
+        toolkit->problem = "no cuda.h was found; set CUDAToolkit_ROOT to a CUDA toolkit";
+}
+
+/* As one word for a shell. */
+static const char *ccbin_flag(gp_context *context, const char *host_compiler) {
+    gp_text flag = gp_text_new(context);
+    gp_text_add(&flag, "-ccbin=");
+    for (const char *at = host_compiler; *at; at++)
+        gp_text_format(&flag, "%s%c", strchr("\"'\\$`;&|<>()*?[" GP_SPACE, *at) ? "\\" : "", *at);
+    return flag.data;
+}
+
+static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
+                              const gp_build_setup *setup, const gp_archs *archs,
+                              gp_recipe *recipe) {
+    static const char *const runtimes[] = {"cudart_static", "cudart"};
+    const char *include = gp_cuda_header(context, toolkit, setup, NULL);
+    gp_strings_add_new(context, &recipe->include_folders, include);
+    /* From CUDA 13, Thrust, CUB and libcu++ are there. */
+    const char *cccl = gp_path_join(context, gp_or(include, ""), "cccl");
+    gp_strings_add_new(context, &recipe->include_folders, include && gp_exists(cccl) ? cccl : NULL);
+    recipe->root = root_for_cmake(toolkit);
+    for (size_t i = 0; i < GP_COUNT(runtimes); i++)
+        GP_APPEND(context, &recipe->runtimes,
+                  gp_cuda_find_library(context, toolkit, setup, runtimes[i]));
+    if (!archs)
+        return;
+
+    gp_text flags = gp_text_new(context);
+    gp_text_add(&flags, gp_or(toolkit->arguments, ""));
+    gp_text_join(&flags, " ",
+                 gp_archs_spelt_for(context, archs, toolkit->clang ? "clang" : "nvcc"));
+    recipe->host_compiler = gp_or(toolkit->host_compiler, setup->host_compiler);
+    if (recipe->host_compiler && !toolkit->clang)
+        gp_text_join(&flags, " ", ccbin_flag(context, recipe->host_compiler));
+    if (recipe->host_compiler && toolkit->chose_host_compiler)
+        recipe->chosen_host_flag = ccbin_flag(context, recipe->host_compiler);
+    if (toolkit->clang && include)
+        gp_text_format(&flags, " --cuda-path=%s", gp_path_parent(context, include));
+    recipe->compiler_flags = gp_trimmed(context, flags.data, flags.length);
+}
+
+static gp_strings flags_of_cuda_trial(gp_context *context, const gp_trial *trial,
+                                      const char *runtime_folder) {
+    const gp_toolkit *toolkit = &trial->toolkit;
+    gp_strings words = {0};
+    gp_strings_add_shell_words(
+        context, &words,
+        gp_archs_spelt_for(context, &trial->archs, toolkit->clang ? "clang" : "nvcc"));
+    /* nvcc looks in lib64 alone, and conda's or a wheel's runtime is elsewhere. */
+    if (runtime_folder)
+        gp_strings_add(context, &words, gp_format(context, "-L%s", runtime_folder));
+    if (toolkit->clang && toolkit->stated_roots.count)
+        gp_strings_add(context, &words,
+                       gp_format(context, "--cuda-path=%s", toolkit->stated_roots.items[0]));
+    if (toolkit->clang)
+        gp_strings_add_shell_words(context, &words, "-lcudart_static -ldl -lrt -pthread");
+    else if (trial->setup.host_compiler)
+        gp_strings_add(context, &words,
+                       gp_format(context, "-ccbin=%s", trial->setup.host_compiler));
+    return words;
+}
+
+static gp_trial_details describe_cuda_trial(gp_context *context, const gp_trial *trial) {
+    const gp_build_setup *setup = &trial->setup;
+    gp_linked_library runtime =
+        gp_cuda_find_library(context, &trial->toolkit, setup, "cudart_static");
+    const char *file = runtime.files.count ? runtime.files.items[0] : NULL;
+    const char *folder = file ? gp_path_parent(context, file) : NULL;
+    gp_text print = gp_text_new(context);
+    gp_text_add(&print, gp_cuda_toolkit_fingerprint(context, &trial->toolkit, setup));
+    /* A new compiler of the project's is tried before one that served in place of the old one. */
+    gp_record_write(&print, "project",
+                    gp_file_stamp(context, gp_or(gp_host_compiler_of_project(context, setup), "")));
+    gp_record_write(&print, "runtime", gp_file_stamp(context, gp_or(file, "")));
+    gp_record_write(&print, "header",
+                    gp_file_stamp(context, gp_path_join(context, gp_or(runtime.include_folder, ""),
+                                                        runtime.header)));
+    return (gp_trial_details){
+        .file_name = "trial.cu",
+        /* It has host code and is linked: device code alone would not notice a bad host compiler.
+         */
+        .source = "__global__ void trial(int *out) { *out = 1; }\n"
+                  "int main() { trial<<<1, 1>>>(static_cast<int *>(NULL)); }\n",
+        .flags = flags_of_cuda_trial(context, trial, folder),
+        .fingerprint = print.data,
+        .architecture = trial->archs.count
+                            ? gp_format(context, "%" PRId64, gp_sm_number(&trial->archs.items[0]))
+                            : NULL,
+        .root = root_for_cmake(&trial->toolkit),
+        .runtime_folder = folder};
+}
+
+static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
+    if (setup->compiler &&
+        !gp_toolkit_at(context, gp_backend_named("cuda"), setup->compiler, "--nvcc").compiler)
+        gp_fail(context, "--nvcc: '%s' is not a program", setup->compiler);
+    setup->host_compiler = gp_or(setup->host_compiler, gp_own_variable("CUDAHOSTCXX"));
+    setup->flags = gp_or(setup->flags, gp_own_variable("CUDAFLAGS"));
+}
+
+static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_setup *setup) {
+    return !gp_host_compiler_is_named(toolkit, setup);
+}
+
+const gp_builder *gp_cuda_builder(void) {
+    static const gp_builder builder = {
+        .find = gp_cuda_find,
+        .installed = gp_cuda_installed,
+        .notice = gp_cuda_notice,
+        .judge_header = judge_cuda_header,
+        .find_library = gp_cuda_find_library,
+        .start_recipe = start_cuda_recipe,
+        .language = "CUDA",
+        .compiler_option = "--nvcc=",
+        .archs_variables = "CUDAARCHS",
+        .torch_variable = "TORCH_CUDA_ARCH_LIST",
+        .read_environment = read_cuda_environment,
+        .ask = gp_cuda_ask_compiler,
+        .try_out = gp_cuda_try,
+        .chooses_host = leaves_host_compiler_open,
+        .describe_trial = describe_cuda_trial,
+    };
+    return &builder;
+}

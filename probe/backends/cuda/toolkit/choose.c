@@ -1,0 +1,357 @@
+/* Which of CUDA's architectures to build, and the table of plan/code.h. */
+#include "backends/cuda/toolkit/archs.h"
+
+#include "backends/cuda/chips.h"
+#include "base/number.h"
+
+enum { FUTURE_CAPABILITY = 999 };
+
+/* The form that the component would rather have than a plain entry, if the toolkit has it. */
+static char preferred_suffix(const gp_component *component, const gp_repertoire *toolkit,
+                             int64_t number) {
+    for (size_t i = 0; i < component->preferred.count; i++) {
+        const gp_arch *form = &component->preferred.items[i];
+        if (gp_sm_number(form) == number && gp_sm_find(&toolkit->archs, number, gp_sm_suffix(form)))
+            return gp_sm_suffix(form);
+    }
+    return '\0';
+}
+
+static bool is_on_offer(const gp_component *component, const gp_repertoire *toolkit,
+                        const gp_arch *arch) {
+    if (component->architectures.count)
+        return gp_sm_find(&toolkit->archs, gp_sm_number(arch), gp_sm_suffix(arch)) != NULL;
+    /* Code below min-cc might not compile. */
+    return gp_sm_suffix(arch) == preferred_suffix(component, toolkit, gp_sm_number(arch)) &&
+           gp_sm_number(arch) >= component->needs.min_cc;
+}
+
+/* Higher is closer to the GPU; at one number, the more specific code can use more of it. */
+static int64_t closeness(const gp_arch *arch) {
+    return gp_sm_number(arch) * 3 + (gp_sm_suffix(arch) == 'a' ? 2 : gp_sm_suffix(arch) == 'f');
+}
+
+typedef enum { MACHINE_CODE, ANY_PTX, PLAIN_PTX } code_kind;
+
+static bool runs_as(const gp_arch *arch, code_kind kind, int64_t capability) {
+    if (kind == MACHINE_CODE)
+        return arch->machine_code && gp_sm_machine_code_runs(arch, capability);
+    return arch->intermediate && gp_sm_ptx_runs(arch, capability) &&
+           (kind == ANY_PTX || !gp_sm_suffix(arch));
+}
+
+static bool choose_code(const gp_component *component, const gp_repertoire *toolkit,
+                        int64_t capability, code_kind kind, gp_arch *chosen) {
+    const gp_archs *offered =
+        component->architectures.count ? &component->architectures : &toolkit->archs;
+    const gp_arch *best = NULL;
+    for (size_t i = 0; i < offered->count; i++) {
+        const gp_arch *arch = &offered->items[i];
+        if (is_on_offer(component, toolkit, arch) && runs_as(arch, kind, capability) &&
+            (gp_sm_number(arch) == capability || !gp_sm_stands_alone(gp_sm_number(arch))) &&
+            (!best || closeness(arch) > closeness(best)))
+            best = arch;
+    }
+    if (best)
+        *chosen = gp_sm(gp_sm_number(best), gp_sm_suffix(best), kind == MACHINE_CODE,
+                        kind != MACHINE_CODE);
+    return best != NULL;
+}
+
+static bool choose_for_gpu(const gp_component *component, const gp_repertoire *toolkit,
+                           int64_t capability, bool ptx_allowed, gp_arch *chosen) {
+    return choose_code(component, toolkit, capability, MACHINE_CODE, chosen) ||
+           (ptx_allowed && choose_code(component, toolkit, capability, ANY_PTX, chosen));
+}
+
+static bool choose_for_device(const gp_choice *choice, const gp_device *device, bool ptx_allowed,
+                              gp_arch *chosen) {
+    if (!gp_cuda_is_translated(device))
+        return choose_for_gpu(choice->component, choice->toolkit, device->capability, ptx_allowed,
+                              chosen);
+    return ptx_allowed &&
+           choose_code(choice->component, choice->toolkit, device->capability, ANY_PTX, chosen);
+}
+
+static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
+                                    const gp_device *device) {
+    gp_context *context = choice->context;
+    const char *gpu = gp_device_label(context, device), *toolkit = choice->toolkit->label;
+    gp_arch unused;
+    if (device->capability == GP_UNKNOWN)
+        return gp_format(context, "the compute capability of %s is unknown", gpu);
+    if (choose_for_device(choice, device, true, &unused))
+        return gp_format(context, "%s has only PTX for %s, which a driver for CUDA %s cannot load",
+                         toolkit, gpu, gp_version_text(context, driver));
+    const char *releases =
+        gp_cuda_releases_having(context, device->capability, choice->toolkit->version);
+    return gp_format(context, "%s cannot build for %s%s%s", toolkit, gpu,
+                     releases ? ", which takes " : "", gp_or(releases, ""));
+}
+
+/* Machine code if any runs, else PTX if the driver can load it. */
+static gp_service serve_with_sm(const gp_choice *choice, const gp_report *machine,
+                                const gp_device *device) {
+    gp_context *context = choice->context;
+    int64_t driver = machine
+                         ? machine->verdicts[gp_component_backend(choice->component)].driver_version
+                         : GP_UNKNOWN;
+    int64_t toolkit = choice->toolkit->version;
+    gp_service service = {0};
+    gp_arch code;
+    bool served =
+        choose_for_device(choice, device, driver == GP_UNKNOWN || driver >= toolkit, &code);
+    if (served)
+        gp_archs_add(context, &service.code, code);
+    const char *releases = gp_cuda_releases_having(context, device->capability, toolkit);
+    if (!served)
+        service.note = why_no_code_runs(choice, driver, device);
+    else if (!code.machine_code && releases)
+        service.note = gp_format(context, "%s gets PTX, since its machine code takes %s",
+                                 gp_device_label(context, device), releases);
+    service.toolkit_misfit = service.note != NULL;
+    return service;
+}
+
+/* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
+static const char *rules_out_machine(const gp_choice *choice, const gp_report *machine) {
+    int64_t driver = machine->verdicts[gp_component_backend(choice->component)].driver_version,
+            toolkit = choice->toolkit->version;
+    if (driver == GP_UNKNOWN || driver >= (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000))
+        return NULL;
+    return gp_format(choice->context, "nothing that %s builds runs on a driver for CUDA %s",
+                     choice->toolkit->label, gp_version_text(choice->context, driver));
+}
+
+static void add_forward_ptx(const gp_choice *choice, gp_archs *archs) {
+    gp_arch ptx;
+    if (archs->count && choose_code(choice->component, choice->toolkit,
+                                    gp_sm_number(&archs->items[archs->count - 1]), PLAIN_PTX, &ptx))
+        gp_archs_add(choice->context, archs, ptx);
+}
+
+static gp_archs oldest_of_each_major(gp_context *context, const gp_repertoire *toolkit,
+                                     int64_t min_cc, bool with_tegras) {
+    gp_archs archs = {0};
+    int64_t covered_major = GP_UNKNOWN, newest = GP_UNKNOWN;
+    for (size_t i = 0; i < toolkit->archs.count; i++) {
+        int64_t number = gp_sm_number(&toolkit->archs.items[i]);
+        bool covered = number / 10 == covered_major;
+        if (number < min_cc || (covered && !(with_tegras && gp_capability_is_tegra(number))))
+            continue;
+        gp_archs_add(context, &archs, gp_sm(number, '\0', true, false));
+        newest = covered ? newest : number;
+        if (!gp_sm_stands_alone(number))
+            covered_major = number / 10;
+    }
+    if (archs.count)
+        gp_archs_add(context, &archs, gp_sm(newest, '\0', false, true));
+    return archs;
+}
+
+static gp_arch in_preferred_form(const gp_component *component, const gp_repertoire *toolkit,
+                                 gp_arch arch) {
+    int64_t number = gp_sm_number(&arch);
+    if (gp_sm_suffix(&arch))
+        return arch;
+    return gp_sm(number, preferred_suffix(component, toolkit, number), arch.machine_code,
+                 arch.intermediate);
+}
+
+/* A preferred form runs on fewer GPUs than the plain one. The others get older PTX. */
+static gp_archs portable_as_preferred(gp_context *context, const gp_component *component,
+                                      const gp_repertoire *toolkit, const gp_archs *plain) {
+    gp_archs archs = {0};
+    for (size_t i = 0; i < plain->count; i++)
+        gp_archs_add(context, &archs, in_preferred_form(component, toolkit, plain->items[i]));
+    for (size_t i = 0; i <= toolkit->archs.count; i++) {
+        int64_t gpu =
+            i < toolkit->archs.count ? gp_sm_number(&toolkit->archs.items[i]) : FUTURE_CAPABILITY;
+        gp_arch code, its_arch = gp_sm(gpu, '\0', true, false);
+        if (gp_archs_run_on(plain, &its_arch) && !gp_archs_run_on(&archs, &its_arch) &&
+            (choose_code(component, toolkit, gpu, PLAIN_PTX, &code) ||
+             choose_code(component, toolkit, gpu, MACHINE_CODE, &code)))
+            gp_archs_add(context, &archs, code);
+    }
+    return archs;
+}
+
+static gp_archs portable_sms(const gp_choice *choice) {
+    gp_context *context = choice->context;
+    const gp_component *component = choice->component;
+    const gp_repertoire *toolkit = choice->toolkit;
+    gp_archs archs = {0};
+    if (!component->architectures.count) {
+        const char *processor = choice->target->processor; /* Jetsons have only this one. */
+        bool with_tegras = gp_equal(processor, "aarch64") || gp_equal(processor, "arm64");
+        archs = oldest_of_each_major(context, toolkit, component->needs.min_cc, with_tegras);
+        return portable_as_preferred(context, component, toolkit, &archs);
+    }
+    for (size_t i = 0; i < component->architectures.count; i++) {
+        const gp_arch *arch = &component->architectures.items[i];
+        if (is_on_offer(component, toolkit, arch) && gp_sm_number(arch) >= component->needs.min_cc)
+            gp_archs_add(context, &archs, *arch);
+    }
+    return archs;
+}
+
+static GP_NORETURN void refuse_listed(gp_context *context, const gp_repertoire *toolkit,
+                                      const gp_arch *arch) {
+    gp_text known = gp_text_new(context);
+    for (size_t i = 0; i < toolkit->archs.count; i++)
+        gp_text_join(&known, " ", toolkit->archs.items[i].name);
+    const char *releases = gp_cuda_releases_having(context, gp_sm_number(arch), toolkit->version);
+    if (gp_sm_number(arch) == 101 && gp_sm_find(&toolkit->archs, 110, '\0'))
+        gp_text_add(&known, "; since CUDA 13, Thor's 101 is 110");
+    else if (releases)
+        gp_text_format(&known, "; it takes %s", releases);
+    gp_fail(context, "the architecture %s was asked for, but %s has only %s", arch->name,
+            toolkit->label, known.data);
+}
+
+/* The target's list, with all and all-major spelt out as nvcc means them. */
+static gp_archs expand_listed(gp_context *context, const gp_component *component,
+                              const gp_repertoire *toolkit, const gp_target *target) {
+    gp_archs archs = {0};
+    if (target->all || target->all_major)
+        archs = oldest_of_each_major(context, toolkit, component->needs.min_cc, false);
+    for (size_t i = 0; target->all && i < toolkit->archs.count; i++)
+        gp_archs_add(context, &archs,
+                     gp_sm(gp_sm_number(&toolkit->archs.items[i]), '\0', true, false));
+    for (size_t i = 0; i < target->listed.count; i++) {
+        const gp_arch *arch = &target->listed.items[i];
+        if (gp_sm_find(&toolkit->archs, gp_sm_number(arch), gp_sm_suffix(arch)))
+            gp_archs_add(context, &archs, *arch);
+        else if (!target->is_default)
+            refuse_listed(context, toolkit, arch);
+    }
+    return archs;
+}
+
+/* The nearest that a component with ARCHITECTURES has to a listed entry. */
+static bool choose_among_own(const gp_component *component, const gp_repertoire *toolkit,
+                             const gp_arch *wanted, gp_arch *chosen) {
+    const gp_arch *same =
+        gp_sm_find(&component->architectures, gp_sm_number(wanted), gp_sm_suffix(wanted));
+    bool has_all = same && (same->machine_code || !wanted->machine_code) &&
+                   (same->intermediate || !wanted->intermediate);
+    if (has_all && gp_sm_suffix(wanted)) {
+        *chosen = *wanted;
+        return true;
+    }
+    if (!wanted->machine_code &&
+        choose_code(component, toolkit, gp_sm_number(wanted), ANY_PTX, chosen))
+        return true;
+    if (!choose_for_gpu(component, toolkit, gp_sm_number(wanted), true, chosen))
+        return false;
+    /* PTX was asked for so that later GPUs work, which only plain PTX can give. */
+    const gp_arch *own = gp_sm_find(&component->architectures, gp_sm_number(chosen), '\0');
+    chosen->intermediate = chosen->intermediate || (wanted->intermediate && !gp_sm_suffix(chosen) &&
+                                                    own && own->intermediate);
+    return true;
+}
+
+static const char *entry_text(gp_context *context, gp_arch arch) {
+    return gp_archs_text(context, &(gp_archs){&arch, 1});
+}
+
+static gp_archs listed_sms(const gp_choice *choice, gp_strings *changes) {
+    gp_context *context = choice->context;
+    const gp_component *component = choice->component;
+    const gp_repertoire *toolkit = choice->toolkit;
+    const gp_target *target = choice->target;
+    gp_archs listed = expand_listed(context, component, toolkit, target), archs = {0};
+    if (target->portable)
+        archs = portable_sms(choice);
+    for (size_t i = 0; i < listed.count; i++) {
+        const gp_arch *wanted = &listed.items[i];
+        gp_arch chosen = in_preferred_form(component, toolkit, *wanted);
+        if (gp_sm_number(wanted) < component->needs.min_cc)
+            continue;
+        bool kept = !component->architectures.count ||
+                    choose_among_own(component, toolkit, wanted, &chosen);
+        if (kept)
+            gp_archs_add(context, &archs, chosen);
+        const char *before = entry_text(context, *wanted), *after = entry_text(context, chosen);
+        if (!kept)
+            gp_strings_add(context, changes, gp_format(context, "%s is left out", before));
+        else if (component->architectures.count && !gp_equal(before, after))
+            gp_strings_add(context, changes, gp_format(context, "%s becomes %s", before, after));
+    }
+    return archs;
+}
+
+static bool sm_runs(const gp_arch *code, const gp_arch *gpu) {
+    return (code->machine_code && gpu->machine_code &&
+            gp_sm_machine_code_runs(code, gp_sm_number(gpu))) ||
+           (code->intermediate && gp_sm_ptx_runs(code, gp_sm_number(gpu)));
+}
+
+static bool sm_of_gpu(const gp_device *device, gp_arch *gpu) {
+    bool translated = gp_cuda_is_translated(device);
+    *gpu = gp_sm(device->capability, '\0', !translated, translated);
+    return device->capability != GP_UNKNOWN;
+}
+
+static const char *describe_sm(gp_context *context, const gp_arch *gpu) {
+    return gp_format(context, "compute capability %s",
+                     gp_capability_text(context, gp_sm_number(gpu)));
+}
+
+static bool clashes_with_family(const gp_archs *list, const gp_arch *arch) {
+    const gp_arch *family = gp_sm_find(list, gp_sm_number(arch), 'f');
+    return !gp_sm_suffix(arch) && arch->machine_code && family && family->machine_code;
+}
+
+static const char *family_conflict(gp_context *context, const gp_archs *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (clashes_with_family(list, &list->items[i]))
+            return gp_format(context, "nvcc cannot build machine code for both %s and %sf",
+                             list->items[i].name, list->items[i].name);
+    return NULL;
+}
+
+/* The family's machine code runs on the same GPUs as the plain one. */
+static void keep_family_code(gp_context *context, gp_archs *list) {
+    gp_archs kept = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        gp_arch arch = list->items[i];
+        arch.machine_code = arch.machine_code && !clashes_with_family(list, &arch);
+        if (arch.machine_code || arch.intermediate)
+            GP_APPEND(context, &kept, arch);
+    }
+    *list = kept;
+}
+
+static void check_preferred_forms(gp_context *context, const gp_archs *forms) {
+    for (size_t i = 0; i < forms->count; i++) {
+        char suffix = gp_sm_suffix(&forms->items[i]);
+        if (!suffix || gp_sm_find(forms, gp_sm_number(&forms->items[i]), suffix == 'a' ? 'f' : 'a'))
+            gp_fail(context,
+                    "prefer takes one a or f form of each architecture, such as 120a, not '%s'",
+                    gp_archs_text(context, forms));
+    }
+}
+
+static gp_archs every_form_of_release(gp_context *context, int64_t version) {
+    gp_archs plain = gp_cuda_release_archs(context, version);
+    return gp_cuda_with_suffixes(context, &plain, version);
+}
+
+GP_INTERNAL const gp_code gp_cuda_code = {
+    .example = "80;90",
+    .formats = gp_cuda_formats,
+    .parse = gp_sm_parse,
+    .conflict = family_conflict,
+    .resolve_conflicts = keep_family_code,
+    .check_preferred = check_preferred_forms,
+    .arch_of_gpu = sm_of_gpu,
+    .describe_gpu = describe_sm,
+    .runs = sm_runs,
+    .rules_out = rules_out_machine,
+    .serve = serve_with_sm,
+    .portable = portable_sms,
+    .listed = listed_sms,
+    .add_forward_code = add_forward_ptx,
+    .archs_of_release = every_form_of_release,
+};

@@ -1,0 +1,183 @@
+#include "toolkit/build.h"
+
+#include "detect/probe.h"
+#include "detect/saved_report.h"
+#include "os/files.h"
+#include "toolkit/choose.h"
+
+#include <string.h>
+
+typedef struct {
+    gp_target target;
+    const char *part; /* Of the request, between semicolons. */
+} target_reader;
+
+static void read_target_words(gp_context *context, void *data) {
+    target_reader *reader = data;
+    gp_target_add_words(context, &reader->target, reader->part);
+}
+
+/* The saved report that a part of a request names, whether or not it exists; or NULL. */
+static const char *report_named(gp_context *context, const char *part, const gp_strings *folders) {
+    target_reader reader = {{.kind = GP_FOR_LIST}, part};
+    if (gp_attempt(context, read_target_words, &reader))
+        return NULL;
+    for (size_t i = 0; i < folders->count && !gp_path_is_absolute(part); i++) {
+        const char *path = gp_path_join(context, folders->items[i], part);
+        if (gp_file_inspect(path).type == GP_REGULAR_FILE)
+            return path;
+    }
+    bool is_path = gp_contains(gp_lower(context, part), ".json") || strpbrk(part, "/\\");
+    return is_path || gp_file_inspect(part).type == GP_REGULAR_FILE ? part : NULL;
+}
+
+static GP_NORETURN void refuse_target(gp_context *context, const char *request, const char *why) {
+    gp_fail(context,
+            "cannot build for '%.200s': %s. A target is native, native+PTX, portable, "
+            "native-or-portable, none, a list of architectures or saved .json reports",
+            request, why);
+}
+
+static gp_target parse_target(gp_context *context, const char *request, const gp_strings *folders) {
+    gp_strings parts = gp_split(context, request, ";");
+    target_reader reader = {{.kind = GP_FOR_LIST}, NULL};
+    gp_text resolved = gp_text_new(context);
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *part = gp_trimmed(context, parts.items[i], strlen(parts.items[i]));
+        const char *report = report_named(context, part, folders);
+        if (report)
+            GP_APPEND(context, &reader.target.machines, gp_saved_report_read(context, report));
+        reader.part = report ? NULL : part;
+        if (!gp_attempt(context, read_target_words, &reader))
+            refuse_target(context, request, context->error);
+        gp_text_join(&resolved, ";", gp_or(report, part));
+    }
+    if (reader.target.kind == GP_FOR_LIST && !gp_target_has_list(&reader.target))
+        refuse_target(context, request, "the list is empty");
+    reader.target.request = resolved.data;
+    return reader.target;
+}
+
+gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices,
+                           gp_backend_id backend) {
+    const char *stronger = gp_or(choices->own, choices->torch);
+    const char *users = gp_or(stronger, choices->cmake);
+    if (!stronger && users && gp_parse_switch(context, users) == 0)
+        return (gp_target){.kind = GP_FOR_OWN_FLAGS, .request = users};
+    gp_strings folders = {0};
+    if (users)
+        gp_strings_extend(context, &folders, choices->user_folders);
+    gp_strings_extend(context, &folders, choices->project_folders);
+    gp_target target =
+        parse_target(context, gp_or(users, gp_or(choices->project_default, "native")), &folders);
+    gp_archs own = gp_archs_of(context, &target.listed, backend);
+    if (!choices->own && users && own.count != target.listed.count)
+        gp_fail(context,
+                "cannot build for '%.200s': that list is for %s alone. One for several back ends "
+                "goes in GPUPROBE_BUILD_FOR",
+                users, gp_backend_at(backend)->title);
+    target.listed = own;
+    target.unchosen = !users && !choices->project_default;
+    target.is_default = !users;
+    return target;
+}
+
+/* Gives this machine to each target that means it. It is looked at once, for all of them. */
+static void examine_targets(gp_build *build) {
+    gp_context *context = build->context;
+    gp_backend_set native = 0;
+    for (gp_backend_id id = 0; id < gp_backend_count() && !build->used_target; id++)
+        if (build->asked & GP_ONLY_BACKEND(id) &&
+            gp_target_is_this_machine(&build->parts[id].target))
+            native |= GP_ONLY_BACKEND(id);
+    build->used_target = true;
+    if (!native)
+        return;
+    gp_report machine = gp_report_not_probed("this is a cross build, and no emulator is set");
+    if (build->machine_report) {
+        machine = gp_saved_report_read(context, build->machine_report);
+        machine.origin = NULL;
+    } else if (!build->is_cross) {
+        machine = gp_probe_machine(context, build->settings, native,
+                                   build->memo.folder ? &build->memo : NULL);
+    }
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (native & GP_ONLY_BACKEND(id))
+            GP_APPEND(context, &build->parts[id].target.machines, machine);
+}
+
+const gp_target *gp_build_main_target(const gp_build *build) {
+    const gp_target *first = NULL;
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_target *target = &build->parts[id].target;
+        if (!(build->asked & GP_ONLY_BACKEND(id)))
+            continue;
+        if (gp_target_is_this_machine(target) || target->machines.count)
+            return target;
+        first = first ? first : target;
+    }
+    return first;
+}
+
+gp_report gp_build_summary(gp_build *build) {
+    examine_targets(build);
+    /* A saved report knows every back end, and must give the same files as its machine does. */
+    return gp_report_about(build->context,
+                           gp_target_summary(build->context, gp_build_main_target(build)),
+                           build->asked);
+}
+
+gp_decisions gp_build_survey(gp_build *build, const gp_component *component) {
+    examine_targets(build);
+    return gp_decide_with_each_toolkit(build, component);
+}
+
+static const gp_decision *find_decision(const gp_build *build, const char *name) {
+    const char *identifier = gp_identifier(build->context, name, false);
+    for (size_t i = 0; i < build->decisions.count; i++)
+        if (gp_equal(build->decisions.items[i].identifier, identifier))
+            return &build->decisions.items[i];
+    return NULL;
+}
+
+void gp_build_add_decision(gp_build *build, gp_decision decision) {
+    if (find_decision(build, decision.name))
+        gp_fail(build->context, "the component %s is declared twice", decision.name);
+    decision.identifier = gp_identifier(build->context, decision.name, false);
+    GP_APPEND(build->context, &build->decisions, decision);
+}
+
+static const char *why_dependency_is_missing(const gp_build *build, const gp_component *component) {
+    const char *missing = NULL;
+    for (size_t i = 0; i < component->depends.count; i++) {
+        const gp_decision *other = find_decision(build, component->depends.items[i]);
+        if (!other)
+            gp_fail(build->context,
+                    "the component %s depends on %s, which is not declared before it",
+                    component->name, component->depends.items[i]);
+        if (other->plan.outcome != GP_PLAN_ON && !missing)
+            missing = gp_format(build->context, "it depends on %s, which is off", other->name);
+    }
+    return missing;
+}
+
+gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
+    gp_context *context = build->context;
+    gp_decision decision = {0};
+    const char *missing = why_dependency_is_missing(build, component);
+    const gp_target *target = &build->parts[gp_component_backend(component)].target;
+    bool is_off = component->mode == GP_MODE_OFF;
+    if (!is_off && !missing)
+        examine_targets(build);
+    decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
+                                       : gp_plan_component(context, component, target, NULL);
+    if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT && build->setup_unknown)
+        return decision;
+    if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
+        decision = gp_decide_with_best_toolkit(build, component);
+    decision.name = component->name;
+    gp_log(context, "plan: %s is %s: %s", component->name,
+           decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);
+    gp_build_add_decision(build, decision);
+    return decision;
+}

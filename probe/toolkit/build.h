@@ -1,0 +1,75 @@
+/* One build's questions. It looks at the machine and a toolkit only when an answer depends on
+ * them, and hands what it finds to the pure plan. */
+#ifndef GP_TOOLKIT_BUILD_H
+#define GP_TOOLKIT_BUILD_H
+
+#include "plan/plan.h"
+#include "plan/target.h"
+#include "toolkit/builder.h"
+
+typedef struct {
+    const char *name, *identifier;
+    gp_plan plan;
+    gp_toolkit toolkit;
+    gp_linked_libraries libraries;
+    gp_recipe recipe;
+} gp_decision;
+
+typedef struct {
+    gp_decision *items;
+    size_t count;
+} gp_decisions;
+
+/* What a build has for each back end. */
+typedef struct {
+    gp_build_setup setup;
+    gp_target target;
+    bool may_choose; /* To move on to a toolkit that serves the target better. */
+    bool has_toolkit;
+    gp_toolkit toolkit;
+} gp_build_part;
+
+typedef struct {
+    gp_context *context;
+    const gp_settings *settings;
+    gp_memo memo;
+    gp_backend_set
+        asked; /* The back ends in question, at least one. Only their parts have a target. */
+    gp_build_part parts[GP_MAX_BACKENDS];
+    bool is_cross;
+    const char *machine_report; /* A saved report that stands for this machine. */
+    bool setup_unknown;         /* Then a plan that needs a toolkit stays GP_PLAN_NEEDS_TOOLKIT. */
+    bool skip_trial; /* Of the toolkit in use. Another is never taken or advised untried. */
+    bool system_finds_libraries; /* The build system searches too, and has the last word. */
+    const char *lacking_library; /* The one that it did not find. */
+
+    gp_decisions decisions;
+    gp_strings notices; /* What was chosen, and why. */
+    bool used_target;
+} gp_build;
+
+/* The target that the values go by: the first that names machines, else the first. */
+GP_INTERNAL const gp_target *gp_build_main_target(const gp_build *build);
+/* The report behind the values. */
+GP_INTERNAL gp_report gp_build_summary(gp_build *build);
+/* Decides, and adds the decision to the build's. */
+GP_INTERNAL gp_decision gp_build_decide(gp_build *build, const gp_component *component);
+GP_INTERNAL void gp_build_add_decision(gp_build *build, gp_decision decision);
+/* For each toolkit of the component's back end, the first choice first: what it would build, after
+ * a trial, or why not. The build's decisions stay as they are. */
+GP_INTERNAL gp_decisions gp_build_survey(gp_build *build, const gp_component *component);
+
+/* Which of the requests for a target wins, and the saved reports that it names. */
+
+/* Every way of choosing a target, strongest first. Each may be NULL. `torch` and `cmake` speak of
+ * one back end alone. */
+typedef struct {
+    const char *own, *torch, *cmake, *project_default;
+    gp_strings user_folders, project_folders; /* Where a relative path of a report may start. */
+} gp_target_choices;
+
+/* Its list has only the entries of that back end. */
+GP_INTERNAL gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices,
+                                       gp_backend_id backend);
+
+#endif

@@ -1,0 +1,64 @@
+/* What a build asks a back end about its toolkits. */
+#ifndef GP_TOOLKIT_BUILDER_H
+#define GP_TOOLKIT_BUILDER_H
+
+#include "toolkit/toolkit.h"
+#include "toolkit/trial.h"
+
+/* What it takes to compile and link a component here. */
+typedef struct {
+    const char *toolkit_version; /* NULL unless the component is on, and uses a toolkit. */
+    gp_strings include_folders, definitions, library_files;
+    const char *root; /* The toolkit's folder, where CMake would not find it from the compiler. */
+    gp_linked_libraries runtimes; /* What kernels may be linked with. The first is the default. */
+
+    /* Only for a component with kernels. */
+    const char *compiler, *host_compiler;
+    const char *compiler_flags;   /* All that the compiler needs, as a shell reads them. */
+    const char *chosen_host_flag; /* The one among them for a host compiler that GpuProbe chose. */
+} gp_recipe;
+
+/* The hooks under "Kernels" are NULL for a back end that compiles none. */
+typedef struct gp_builder {
+    /* These only look at files, or ask where they are. */
+    gp_toolkit (*find)(gp_context *context, const gp_settings *settings,
+                       const gp_build_setup *setup);
+    /* Optional: every one that is installed, best first, each with its origin. */
+    gp_toolkits (*installed)(gp_context *context, const gp_settings *settings,
+                             const gp_build_setup *setup);
+    /* Optional: a line for the user if the variables that name a toolkit disagree; else NULL. */
+    const char *(*notice)(gp_context *context, const gp_build_setup *setup, const gp_memo *memo);
+    /* Optional: for a component without kernels, sets `version` and `problem` by the header alone.
+     */
+    void (*judge_header)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                         const gp_memo *memo);
+    gp_linked_library (*find_library)(gp_context *context, const gp_toolkit *toolkit,
+                                      const gp_build_setup *setup, const char *name);
+    /* Adds the toolkit's own part. `archs` is NULL for a component without kernels. */
+    void (*start_recipe)(gp_context *context, const gp_toolkit *toolkit,
+                         const gp_build_setup *setup, const gp_archs *archs, gp_recipe *recipe);
+
+    /* Kernels. */
+    const char *language;        /* As CMake names it. */
+    const char *compiler_option; /* What names a compiler outside CMake, up to its path. */
+    /* Variables of the environment that request architectures, strongest first. */
+    const char *archs_variables, *torch_variable;
+    /* Outside CMake: fills in what the options left open. */
+    void (*read_environment)(gp_context *context, gp_build_setup *setup);
+    /* These run the compiler, unless the memo has the answer. A failure sets `problem`. */
+    void (*ask)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                const gp_memo *memo);
+    void (*try_out)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
+                    const gp_memo *memo, const gp_archs *archs);
+    /* Optional: why a toolkit that passed its trial cannot build this list; else NULL. */
+    const char *(*try_archs)(gp_context *context, const gp_trial *trial);
+    /* Optional: whether a trial would choose a host compiler. */
+    bool (*chooses_host)(const gp_toolkit *toolkit, const gp_build_setup *setup);
+    gp_trial_details (*describe_trial)(gp_context *context, const gp_trial *trial);
+} gp_builder;
+
+static inline const gp_builder *gp_builder_of(gp_backend_id backend) {
+    return gp_backend_at(backend)->builder();
+}
+
+#endif

@@ -1,0 +1,270 @@
+#include "toolkit/choose.h"
+
+#include "base/number.h"
+
+/* How well a toolkit serves, worst first. */
+typedef enum {
+    SERVES_NOTHING,
+    LACKS_A_LIBRARY,
+    BUILDS_WHAT_CANNOT_RUN,
+    LEAVES_OUT_A_GPU,
+    SERVES_POORLY,
+    SERVES_FULLY
+} toolkit_grade;
+
+typedef struct {
+    gp_build *build;
+    gp_build_part *part;
+    const gp_builder *builder;
+    const gp_component *component;
+    gp_decision decision;
+    toolkit_grade grade;
+    const char *lack;    /* A library that it does not have. */
+    const char *error;   /* It cannot build the user's list. */
+    const char *refusal; /* It works, but failed a trial of this component's list. */
+} toolkit_candidate;
+
+static void find_libraries(toolkit_candidate *it) {
+    gp_context *context = it->build->context;
+    gp_decision *decision = &it->decision;
+    for (size_t i = 0; i < it->component->libraries.count; i++) {
+        gp_linked_library library = it->builder->find_library(
+            context, &decision->toolkit, &it->part->setup, it->component->libraries.items[i]);
+        const char *lack = gp_linked_library_lack(context, &library, &decision->toolkit);
+        if (gp_equal(it->build->lacking_library, library.name))
+            it->lack =
+                gp_or(lack, gp_format(context, "CMake cannot find the library %s", library.name));
+        it->lack = gp_or(it->lack, lack);
+        GP_APPEND(context, &decision->libraries, library);
+    }
+}
+
+static void plan_candidate(gp_context *context, void *data) {
+    toolkit_candidate *it = data;
+    const gp_plan *plan = &it->decision.plan;
+    const gp_toolkit *toolkit = &it->decision.toolkit;
+    gp_repertoire repertoire = {gp_toolkit_label(context, toolkit), toolkit->version,
+                                toolkit->archs, gp_or(toolkit->problem, it->refusal)};
+    it->decision.plan = gp_plan_component(context, it->component, &it->part->target, &repertoire);
+    if (plan->outcome != GP_PLAN_ON)
+        it->grade = SERVES_NOTHING;
+    else if (it->lack)
+        it->grade = LACKS_A_LIBRARY;
+    else if (!plan->toolkit_misfit)
+        it->grade = SERVES_FULLY;
+    else if (plan->warn)
+        it->grade = BUILDS_WHAT_CANNOT_RUN;
+    else
+        it->grade = plan->leaves_out_gpu ? LEAVES_OUT_A_GPU : SERVES_POORLY;
+}
+
+/* Asks the toolkit what it has, and compiles nothing. */
+static toolkit_candidate examine_candidate(gp_build *build, const gp_component *component,
+                                           gp_toolkit *toolkit) {
+    gp_context *context = build->context;
+    gp_backend_id backend = gp_component_backend(component);
+    toolkit_candidate it = {.build = build,
+                            .part = &build->parts[backend],
+                            .builder = gp_builder_of(backend),
+                            .component = component};
+    if (component->kind == GP_USES_COMPILER && !toolkit->archs.count && !toolkit->problem)
+        it.builder->ask(context, toolkit, &it.part->setup, &build->memo);
+    it.decision.toolkit = *toolkit;
+    if (component->kind == GP_USES_HEADER && it.builder->judge_header)
+        it.builder->judge_header(context, &it.decision.toolkit, &it.part->setup, &build->memo);
+    find_libraries(&it);
+    if (!gp_attempt(context, plan_candidate, &it))
+        it.error = gp_format(context, "%s", context->error);
+    return it;
+}
+
+static void try_candidate(toolkit_candidate *it) {
+    gp_build *build = it->build;
+    gp_toolkit *toolkit = &it->decision.toolkit;
+    const gp_archs *archs = &it->decision.plan.archs;
+    if (it->grade == SERVES_NOTHING || it->component->kind != GP_USES_COMPILER)
+        return;
+    if (!toolkit->tried)
+        it->builder->try_out(build->context, toolkit, &it->part->setup, &build->memo, archs);
+    toolkit->tried = true;
+    if (!toolkit->problem && it->builder->try_archs)
+        it->refusal = it->builder->try_archs(
+            build->context, &(gp_trial){*toolkit, it->part->setup, &build->memo, *archs});
+    plan_candidate(build->context, it);
+}
+
+static gp_toolkits installed_toolkits(const toolkit_candidate *first) {
+    const gp_build *build = first->build;
+    if (!first->builder->installed)
+        return (gp_toolkits){0};
+    return first->builder->installed(build->context, build->settings, &first->part->setup);
+}
+
+/* The first other toolkit that reaches `enough`, else the best one above the first choice. It has
+ * passed its trial. Its grade is SERVES_NOTHING if there is none. */
+static toolkit_candidate best_other(const toolkit_candidate *first, toolkit_grade enough) {
+    gp_context *context = first->build->context;
+    gp_toolkits toolkits = installed_toolkits(first);
+    gp_strings seen = {0};
+    toolkit_candidate best = {0};
+    toolkit_grade grade = first->grade > LACKS_A_LIBRARY ? first->grade : LACKS_A_LIBRARY;
+    gp_strings_add(context, &seen, gp_toolkit_identity(context, &first->decision.toolkit));
+    for (size_t i = 0; i < toolkits.count && best.grade < enough; i++) {
+        toolkit_candidate other =
+            examine_candidate(first->build, first->component, &toolkits.items[i]);
+        const char *identity = gp_toolkit_identity(context, &other.decision.toolkit);
+        if (gp_strings_have(&seen, identity) || other.grade <= grade)
+            continue;
+        gp_strings_add(context, &seen, identity);
+        try_candidate(&other);
+        if (other.grade > grade) {
+            best = other;
+            grade = other.grade;
+        }
+    }
+    return best;
+}
+
+static const char *shortfall_of(const toolkit_candidate *it) {
+    if (it->error)
+        return it->error;
+    return it->grade == LACKS_A_LIBRARY ? it->lack : it->decision.plan.reason;
+}
+
+static const char *advice_to_select(const toolkit_candidate *it) {
+    gp_context *context = it->build->context;
+    const gp_build_setup *setup = &it->part->setup;
+    const gp_toolkit *toolkit = &it->decision.toolkit;
+    return gp_format(
+        context, ". %s fits: select it with %s%s%s", gp_toolkit_label(context, toolkit),
+        setup->from_cmake ? gp_format(context, "-DCMAKE_%s_COMPILER=", it->builder->language)
+                          : it->builder->compiler_option,
+        toolkit->compiler, setup->enabled_by_project ? " in a new build directory" : "");
+}
+
+static bool links_a_runtime(const gp_decision *decision, const gp_linked_libraries *runtimes) {
+    for (size_t l = 0; l < decision->libraries.count; l++)
+        for (size_t r = 0; r < runtimes->count; r++)
+            if (gp_equal(decision->libraries.items[l].name, runtimes->items[r].name))
+                return true;
+    return false;
+}
+
+static gp_recipe recipe_of(const gp_build *build, const gp_component *component,
+                           const gp_decision *decision) {
+    gp_context *context = build->context;
+    const gp_toolkit *toolkit = &decision->toolkit;
+    bool compiles = component->kind == GP_USES_COMPILER;
+    gp_recipe recipe = {.toolkit_version = toolkit->version == GP_UNKNOWN
+                                               ? ""
+                                               : gp_version_text(context, toolkit->version),
+                        .compiler = compiles ? toolkit->compiler : NULL};
+    gp_builder_of(toolkit->backend)
+        ->start_recipe(context, toolkit, &build->parts[toolkit->backend].setup,
+                       compiles ? &decision->plan.archs : NULL, &recipe);
+    for (size_t i = 0; i < decision->libraries.count && !build->system_finds_libraries; i++) {
+        const gp_linked_library *library = &decision->libraries.items[i];
+        gp_strings_add_new(context, &recipe.include_folders, library->include_folder);
+        gp_strings_extend(context, &recipe.library_files, library->files);
+    }
+    if (compiles && !links_a_runtime(decision, &recipe.runtimes)) {
+        const gp_linked_library *runtime = &recipe.runtimes.items[0];
+        gp_strings_add(context, &recipe.library_files,
+                       runtime->files.count ? runtime->files.items[0] : runtime->stem);
+    }
+    return recipe;
+}
+
+void gp_choose_host_compiler(gp_build *build, const gp_component *component,
+                             gp_decision *decision) {
+    gp_toolkit *toolkit = &decision->toolkit;
+    const gp_builder *builder = gp_builder_of(toolkit->backend);
+    const gp_build_setup *setup = &build->parts[toolkit->backend].setup;
+    if (toolkit->tried || !builder->chooses_host || !builder->chooses_host(toolkit, setup))
+        return;
+    builder->try_out(build->context, toolkit, setup, &build->memo, &decision->plan.archs);
+    gp_strings_add_new(build->context, &build->notices, toolkit->host_notice);
+    decision->recipe = recipe_of(build, component, decision);
+}
+
+/* A toolkit that a component compiles or links with serves the later components too. */
+static gp_decision settle_on(toolkit_candidate *it) {
+    gp_build *build = it->build;
+    gp_decision *decision = &it->decision;
+    bool compiles = it->component->kind == GP_USES_COMPILER;
+    if (compiles)
+        it->part->toolkit = decision->toolkit;
+    if (decision->plan.outcome != GP_PLAN_ON)
+        return *decision;
+    it->part->may_choose = it->part->may_choose && !compiles && !decision->libraries.count;
+    gp_strings_add_new(build->context, &build->notices, decision->toolkit.host_notice);
+    decision->recipe = recipe_of(build, it->component, decision);
+    return *decision;
+}
+
+static toolkit_candidate first_choice(gp_build *build, const gp_component *component) {
+    gp_context *context = build->context;
+    const gp_builder *builder = gp_builder_of(gp_component_backend(component));
+    gp_build_part *part = &build->parts[gp_component_backend(component)];
+    if (!part->has_toolkit)
+        part->toolkit = builder->find(context, build->settings, &part->setup);
+    if (!part->has_toolkit && builder->notice)
+        gp_strings_add_new(context, &build->notices,
+                           builder->notice(context, &part->setup, &build->memo));
+    part->has_toolkit = true;
+    return examine_candidate(build, component, &part->toolkit);
+}
+
+gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *component) {
+    gp_context *context = build->context;
+    toolkit_candidate it = first_choice(build, component), other = {0};
+    if (!build->skip_trial)
+        try_candidate(&it);
+    bool may_move = it.part->may_choose && !it.part->toolkit.is_named && it.grade < SERVES_POORLY;
+    if (it.grade < SERVES_FULLY)
+        other = best_other(&it, may_move ? SERVES_POORLY : SERVES_FULLY);
+    if (may_move && other.grade) {
+        gp_strings_add(context, &build->notices,
+                       gp_format(context, "%s is used, since the first choice falls short: %s",
+                                 gp_toolkit_label(context, &other.decision.toolkit),
+                                 shortfall_of(&it)));
+        it.part->toolkit = other.decision.toolkit;
+        return settle_on(&other);
+    }
+    const char *advice = other.grade ? advice_to_select(&other) : "";
+    if (it.error)
+        gp_fail(context, "%s%s", it.error, advice);
+    gp_plan *plan = &it.decision.plan;
+    if (it.grade == LACKS_A_LIBRARY && build->system_finds_libraries && !build->lacking_library)
+        return settle_on(&it);
+    if (it.grade == LACKS_A_LIBRARY) {
+        *plan = gp_plan_refusal(component, it.lack);
+        plan->warn = true;
+    }
+    plan->reason = gp_format(context, "%s%s", plan->reason, advice);
+    return settle_on(&it);
+}
+
+gp_decisions gp_decide_with_each_toolkit(gp_build *build, const gp_component *component) {
+    gp_context *context = build->context;
+    toolkit_candidate first = first_choice(build, component);
+    gp_toolkits others = installed_toolkits(&first);
+    gp_decisions all = {0};
+    gp_strings seen = {0};
+    for (size_t i = 0; i <= others.count; i++) {
+        toolkit_candidate it =
+            i ? examine_candidate(build, component, &others.items[i - 1]) : first;
+        const gp_toolkit *toolkit = &it.decision.toolkit;
+        const char *identity = gp_toolkit_identity(context, toolkit);
+        bool is_there = toolkit->compiler || toolkit->is_named || !toolkit->problem;
+        if (!is_there || gp_strings_have(&seen, identity))
+            continue;
+        gp_strings_add(context, &seen, identity);
+        try_candidate(&it);
+        if (it.grade <= LACKS_A_LIBRARY)
+            it.decision.plan =
+                gp_plan_refusal(component, gp_or(toolkit->problem, shortfall_of(&it)));
+        GP_APPEND(context, &all, it.decision);
+    }
+    return all;
+}
