@@ -1,7 +1,7 @@
 # GpuProbe: which GPUs does this machine really have, and what should be built for them?
 #
-# Include this file, or use find_package(GpuProbe). docs/cmake.md is the manual. Every decision is
-# made by the gpuprobe program; these files only pass arguments and apply its answers.
+# Include this file, or use find_package(GpuProbe). docs/cmake.md is the manual. The gpuprobe
+# program makes every decision; the module hands it CMake's variables and applies its answers.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   message(FATAL_ERROR "GpuProbe needs CMake 3.20 or later; this is ${CMAKE_VERSION}")
@@ -13,17 +13,313 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...4.0)
-# In the cache, so that the parent of a vendored copy sees it too.
-file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../probe/include/gpuprobe.h" _gpuprobe_file
-     REGEX "define GPUPROBE_VERSION_STRING")
-string(REGEX REPLACE "[^0-9.]" "" _gpuprobe_file "${_gpuprobe_file}")
-set(GpuProbe_VERSION "${_gpuprobe_file}" CACHE INTERNAL "The version of GpuProbe")
-foreach(_gpuprobe_file IN ITEMS
-        detail/arguments detail/ask detail/backend detail/program detail/request
-        detail/state backends/list
-        gpuprobe_add_test gpuprobe_component gpuprobe_detect gpuprobe_generate gpuprobe_install
-        gpuprobe_schedule_tests gpuprobe_select gpuprobe_target_component)
-  include("${CMAKE_CURRENT_LIST_DIR}/${_gpuprobe_file}.cmake")
-endforeach()
-unset(_gpuprobe_file)
+
+# gpuprobe_detect([BACKEND <hip>] [REQUIRED] [QUIET])
+#
+# Sets GPUPROBE_STATUS, GPUPROBE_USABLE_COUNT and the other values. REQUIRED fails if hardware was
+# looked at and the back end can use no GPU.
+function(gpuprobe_detect)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRED;QUIET" "BACKEND" "")
+  _gpuprobe_check_arguments(gpuprobe_detect)
+  _gpuprobe_use_backend(backend gpuprobe_detect "${arg_BACKEND}")
+  _gpuprobe_begin_request(request detect "${PROJECT_NAME}")
+  _gpuprobe_add(request backend ${backend} required ${arg_REQUIRED} quiet ${arg_QUIET})
+  _gpuprobe_ask(answer "${request}")
+  cmake_language(EVAL CODE "${answer}")
+  if(arg_REQUIRED AND answer_lacks_program)
+    message(FATAL_ERROR "gpuprobe_detect: a usable GPU is required, but ${answer_lacks_program}")
+  endif()
+  cmake_language(EVAL CODE "${answer_results}")
+endfunction()
+
+# gpuprobe_component(<name> [BACKEND <hip>]
+#     [MIN_CC <8.0>] [MIN_MEMORY <8GB>] [MIN_DEVICES <n>] [MIN_DRIVER <12.4>] [MIN_TOOLKIT <12.4>]
+#     [ARCHITECTURES <90a>... | PREFER <120a>...] [LIBRARIES <library>...] [DEPENDS <component>...]
+#     [DRIVER_ONLY | VENDOR <amd>] [OPTION <variable>] [DEFAULT <mode>] [DOC <text>]
+#     [PROJECT <name>])
+#
+# Adds the switch <PROJECT>_WITH_<NAME> (AUTO, ON or OFF), and sets <PROJECT>_HAVE_<NAME> and
+# <PROJECT>_<NAME>_ARCHITECTURES, _TOOLKIT_VERSION and _REASON. It is a macro because a language can
+# only be enabled at file scope.
+macro(gpuprobe_component)
+  if(DEFINED CMAKE_CURRENT_FUNCTION)
+    _gpuprobe_require_file_scope("${CMAKE_CURRENT_FUNCTION}")
+  endif()
+  _gpuprobe_decide_component(_gpuprobe_key _gpuprobe_language ${ARGV})
+  if(_gpuprobe_language)
+    _gpuprobe_before_enabling(${_gpuprobe_key})
+    enable_language(${_gpuprobe_language})
+    _gpuprobe_after_enabling(${_gpuprobe_key})
+  endif()
+  _gpuprobe_publish_component(${_gpuprobe_key})
+  unset(_gpuprobe_key)
+  unset(_gpuprobe_language)
+endmacro()
+
+# gpuprobe_select(<name> FROM <component>... [FALLBACK <word>] [PROJECT <name>])
+#
+# Sets <PROJECT>_<NAME> to the first of the components that is on, else to the fallback. With no
+# fallback, having none is an error.
+function(gpuprobe_select name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FALLBACK;PROJECT" "FROM")
+  _gpuprobe_check_arguments(gpuprobe_select)
+  if(NOT DEFINED arg_FROM)
+    message(FATAL_ERROR "gpuprobe_select: FROM <component>... is missing")
+  endif()
+  _gpuprobe_project(project "${arg_PROJECT}")
+  set(candidates "")
+  set(reasons "")
+  foreach(component IN LISTS arg_FROM)
+    _gpuprobe_key_of_component(key gpuprobe_select "${project}" "${component}")
+    _gpuprobe_read_component(${key})
+    if(component_on)
+      list(APPEND candidates "${component}")
+    endif()
+    string(APPEND reasons "\n  ${component}: ${component_reason}")
+  endforeach()
+  list(APPEND candidates ${arg_FALLBACK})
+  if(candidates STREQUAL "")
+    message(FATAL_ERROR "gpuprobe_select: no component for ${name} is on, and there is no "
+                        "FALLBACK:${reasons}")
+  endif()
+  list(GET candidates 0 selected)
+  _gpuprobe_identifier(id "${name}")
+  message(STATUS "${project}: ${name} is ${selected}")
+  set(${project_id}_${id} "${selected}" PARENT_SCOPE)
+endfunction()
+
+# gpuprobe_target_component(<target> <component> [PUBLIC] [SOURCES <file>...] [PROJECT <name>])
+#
+# Does nothing if the component is off. Otherwise adds the sources, compiled for that component's
+# architectures alone, and links its libraries and its kernels' runtime. With PUBLIC, and from an
+# INTERFACE library, the target's users get the headers and libraries too.
+function(gpuprobe_target_component target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "PUBLIC" "PROJECT" "SOURCES")
+  list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES SOURCES)
+  _gpuprobe_check_arguments(gpuprobe_target_component ${arg_SOURCES})
+  _gpuprobe_key_of_component(key gpuprobe_target_component "${arg_PROJECT}" "${name}")
+  _gpuprobe_read_component(${key})
+  set(type UTILITY)
+  if(TARGET "${target}")
+    get_target_property(type ${target} TYPE)
+  endif()
+  if(backend_LANGUAGE AND NOT type MATCHES "UTILITY|INTERFACE")
+    _gpuprobe_check_sources(${target} ${key} "${arg_SOURCES}")
+  endif()
+  if(NOT component_on)
+    return()
+  elseif(type STREQUAL "UTILITY")
+    message(FATAL_ERROR "gpuprobe_target_component: '${target}' is not a library or a program")
+  endif()
+
+  _gpuprobe_source_paths(sources "${arg_SOURCES}" "${CMAKE_CURRENT_SOURCE_DIR}"
+                         "${CMAKE_CURRENT_BINARY_DIR}")
+  set(scope PRIVATE)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    set(scope INTERFACE)
+    list(TRANSFORM sources REPLACE "^.+$" "$<BUILD_INTERFACE:\\0>")
+  elseif(component_language)
+    _gpuprobe_compile_for_component(${target} ${key} ${component_backend} "${sources}")
+  endif()
+  target_sources(${target} ${scope} ${sources})
+  if(arg_PUBLIC AND scope STREQUAL "PRIVATE")
+    set(scope PUBLIC)
+  endif()
+  if(component_uses_toolkit)
+    _gpuprobe_link_component(${target} ${key} ${scope})
+  endif()
+endfunction()
+
+# gpuprobe_generate([TARGET <target>...] [TEMPLATE <in> OUTPUT <out>]... [PROJECT <name>])
+#
+# Writes <project>_gpu.h, <project>-gpu.pc, <project>-gpu.cmake and .pc files for each component
+# that is on into <PROJECT>_GPU_OUTPUT_DIR, and puts that on the targets' include path.
+function(gpuprobe_generate)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "PROJECT" "TARGET;TEMPLATE;OUTPUT")
+  _gpuprobe_check_arguments(gpuprobe_generate)
+  _gpuprobe_project(project "${arg_PROJECT}")
+  _gpuprobe_require_program(unused gpuprobe_generate)
+  set(folder "${CMAKE_BINARY_DIR}/gpuprobe-generated/${project}")
+  set(version "${PROJECT_VERSION}")
+  if(DEFINED ${project}_VERSION)
+    set(version "${${project}_VERSION}")
+  endif()
+  _gpuprobe_begin_request(request generate "${project}")
+  _gpuprobe_add(request version "${version}" folder "${folder}")
+  foreach(input output IN ZIP_LISTS arg_TEMPLATE arg_OUTPUT)
+    if("${input}" STREQUAL "" OR "${output}" STREQUAL "")
+      message(FATAL_ERROR "gpuprobe_generate: each TEMPLATE needs one OUTPUT; "
+                          "'${input}${output}' stands alone")
+    endif()
+    get_filename_component(input "${input}" ABSOLUTE)
+    get_filename_component(output "${output}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    if(NOT EXISTS "${input}" OR IS_DIRECTORY "${input}")
+      message(FATAL_ERROR "gpuprobe_generate: the template ${input} is not a file")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${input}")
+    _gpuprobe_add(request template "${input}=${output}")
+  endforeach()
+  _gpuprobe_ask(answer "${request}")
+  cmake_language(EVAL CODE "${answer}")
+  cmake_language(EVAL CODE "${answer_results}")
+  _gpuprobe_set(project/${project_id} is_generated TRUE)
+  set(${project_id}_GPU_OUTPUT_DIR "${folder}" PARENT_SCOPE)
+
+  foreach(target IN LISTS arg_TARGET)
+    if(NOT TARGET "${target}")
+      message(FATAL_ERROR "gpuprobe_generate: '${target}' is neither a target nor a keyword")
+    endif()
+    get_target_property(type ${target} TYPE)
+    set(scope PUBLIC)
+    if(type STREQUAL "INTERFACE_LIBRARY")
+      set(scope INTERFACE)
+    endif()
+    target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
+  endforeach()
+endfunction()
+
+# gpuprobe_install([REPROBE] [COMPONENT <install component>] [INCLUDE_DESTINATION <dir>]
+#                  [PKGCONFIG_DESTINATION <dir>] [CMAKE_DESTINATION <dir>] [PROJECT <name>])
+#
+# Installs the generated header and .pc files, and with CMAKE_DESTINATION <project>-gpu.cmake.
+# REPROBE takes the machine's values from the machine that installs.
+function(gpuprobe_install)
+  cmake_parse_arguments(
+    PARSE_ARGV 0 arg "REPROBE"
+    "COMPONENT;INCLUDE_DESTINATION;PKGCONFIG_DESTINATION;CMAKE_DESTINATION;PROJECT" "")
+  _gpuprobe_check_arguments(gpuprobe_install)
+  _gpuprobe_project(project "${arg_PROJECT}")
+  _gpuprobe_require_program(program gpuprobe_install)
+  _gpuprobe_get(project project/${project_id} is_generated)
+  if(NOT project_is_generated)
+    gpuprobe_generate(PROJECT "${project}")
+  endif()
+  if(DEFINED arg_CMAKE_DESTINATION)
+    _gpuprobe_set(project/${project_id} has_package_file TRUE)
+  endif()
+  if(NOT DEFINED CMAKE_INSTALL_INCLUDEDIR OR NOT DEFINED CMAKE_INSTALL_LIBDIR)
+    include(GNUInstallDirs)
+  endif()
+  if(NOT DEFINED arg_INCLUDE_DESTINATION)
+    set(arg_INCLUDE_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  endif()
+  if(NOT DEFINED arg_PKGCONFIG_DESTINATION)
+    set(arg_PKGCONFIG_DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+  endif()
+  _gpuprobe_begin_request(request install "${project}")
+  _gpuprobe_add(request reprobe ${arg_REPROBE})
+  _gpuprobe_load(install.cmake)
+  _gpuprobe_add_install_rule(
+    ${project_id} "${program}" "${request}" "${arg_COMPONENT}" "${arg_INCLUDE_DESTINATION}"
+    "${arg_PKGCONFIG_DESTINATION}" "${arg_CMAKE_DESTINATION}")
+endfunction()
+
+# gpuprobe_add_test(NAME <name> COMMAND <command> [<argument>...] [COMPONENT <component>]
+#                   [GPUS <n>] [PERCENT <p>] [MIN_CC <8.0>] [MIN_MEMORY <8GB>] [PROJECT <name>]
+#                   [BACKEND <cuda|hip|ze>] [<other arguments of add_test>])
+#
+# Adds a test that gets GPUs of its own when CTest runs, or is skipped with the reason.
+function(gpuprobe_add_test)
+  set(need_keywords BACKEND COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
+  # The arguments go on by reference, so that empty ones and semicolons survive.
+  set(for_add_test "")
+  set(as_list "")
+  set(fits_a_list TRUE)
+  set(needs "")
+  set(keyword "")
+  set(name "")
+  foreach(index RANGE ${ARGC})
+    if(index EQUAL ARGC)
+      break()
+    elseif(NOT keyword STREQUAL "")
+      if(keyword STREQUAL "NAME")
+        set(name "${ARGV${index}}")
+      else()
+        list(APPEND needs ${keyword} "${ARGV${index}}")
+      endif()
+      set(keyword "")
+    elseif(ARGV${index} IN_LIST need_keywords
+           OR (ARGV${index} STREQUAL "NAME" AND name STREQUAL ""))
+      set(keyword "${ARGV${index}}")
+    else()
+      string(APPEND for_add_test " \"\${ARGV${index}}\"")
+      list(APPEND as_list "${ARGV${index}}")
+      if(NOT ARGV${index} MATCHES "^[^][;\\]+$")
+        set(fits_a_list FALSE)
+      endif()
+    endif()
+  endforeach()
+  if(NOT keyword STREQUAL "")
+    message(FATAL_ERROR "gpuprobe_add_test: ${keyword} needs a value")
+  elseif(name STREQUAL "" OR NOT ARGV MATCHES "(^|;)COMMAND;")
+    message(FATAL_ERROR "gpuprobe_add_test: NAME and COMMAND are required")
+  endif()
+
+  _gpuprobe_load(tests/rules.cmake)
+  _gpuprobe_describe_test_needs(rule test_is_off gpuprobe_add_test ${needs})
+  if(test_is_off) # Its program may not exist, even as a target.
+    cmake_parse_arguments(PARSE_ARGV 0 arg COMMAND_EXPAND_LISTS "NAME;WORKING_DIRECTORY"
+                          "COMMAND;CONFIGURATIONS;${need_keywords}")
+    add_test(NAME "${name}" COMMAND "${CMAKE_COMMAND}" -E false
+             CONFIGURATIONS ${arg_CONFIGURATIONS})
+  elseif(fits_a_list) # EVAL would lengthen the backtrace that CTest reads in each run.
+    add_test(NAME "${name}" ${as_list})
+  else()
+    cmake_language(EVAL CODE "add_test(NAME \"\${name}\"${for_add_test})")
+  endif()
+  _gpuprobe_add_test_rule(name "${name}" ${rule})
+endfunction()
+
+# gpuprobe_schedule_tests([TESTS <name>...] [TARGETS <executable>...] [MATCHING <regex>]
+#                         [COMPONENT <component>] [GPUS <n>] [PERCENT <p>] [MIN_CC <8.0>]
+#                         [MIN_MEMORY <8GB>] [BACKEND <cuda|hip|ze>] [PROJECT <name>])
+#
+# Treats other tests of this directory as gpuprobe_add_test does: those named, those that run one of
+# the executables (as gtest_discover_tests' do), and those whose name matches.
+function(gpuprobe_schedule_tests)
+  set(need_keywords BACKEND COMPONENT GPUS PERCENT MIN_CC MIN_MEMORY PROJECT)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MATCHING;${need_keywords}" "TESTS;TARGETS")
+  _gpuprobe_check_arguments(gpuprobe_schedule_tests)
+  if(NOT DEFINED arg_TESTS AND NOT DEFINED arg_TARGETS AND NOT DEFINED arg_MATCHING)
+    message(FATAL_ERROR "gpuprobe_schedule_tests: give TESTS, TARGETS or MATCHING")
+  endif()
+  _gpuprobe_load(tests/rules.cmake)
+  set(needs "")
+  foreach(keyword IN LISTS need_keywords)
+    if(DEFINED arg_${keyword})
+      list(APPEND needs ${keyword} "${arg_${keyword}}")
+    endif()
+  endforeach()
+  _gpuprobe_describe_test_needs(rule test_is_off gpuprobe_schedule_tests ${needs})
+  foreach(test IN LISTS arg_TESTS)
+    if(NOT TEST "${test}")
+      message(FATAL_ERROR "gpuprobe_schedule_tests: '${test}' is not a test of this directory. For "
+                          "tests that are discovered later, use TARGETS or MATCHING.")
+    endif()
+    _gpuprobe_add_test_rule(name "${test}" ${rule})
+  endforeach()
+  foreach(target IN LISTS arg_TARGETS)
+    if(TARGET "${target}")
+      _gpuprobe_add_test_rule(target "${target}" ${rule})
+    elseif(NOT test_is_off)
+      message(FATAL_ERROR "gpuprobe_schedule_tests: '${target}' is not a target")
+    endif()
+  endforeach()
+  if(DEFINED arg_MATCHING)
+    string(REGEX MATCH "${arg_MATCHING}" checked "") # So that a bad one fails now.
+    _gpuprobe_add_test_rule(pattern "${arg_MATCHING}" ${rule})
+  endif()
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/program.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ask.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cache.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/component.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/language.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/libraries.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/architectures.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/link.cmake")
 cmake_policy(POP)

@@ -4,24 +4,30 @@
 cmake_minimum_required(VERSION 3.20...4.0)
 include("${CMAKE_CURRENT_LIST_DIR}/project/amalgamate.cmake")
 
-# Sets `out` to one file that holds every file of the module.
-function(_gpuprobe_pack_module out root version)
-  string(REGEX REPLACE "([][*?])" "[\\1]" root_pattern "${root}")
-  file(GLOB_RECURSE names RELATIVE "${root}" "${root_pattern}/cmake/*")
-  # Left out: GpuProbe's own build, and what editors and file managers leave behind.
-  list(FILTER names EXCLUDE REGEX "^cmake/(project/|bundle\\.cmake$)|/[.#]|(~|\\.orig|\\.rej)$")
-  set(files "")
-  foreach(name IN LISTS names)
-    file(READ "${root}/${name}" text)
-    set(fence "====")
-    while(text MATCHES "]${fence}")
-      string(APPEND fence "=")
-    endwhile()
-    string(APPEND files "\n_gpuprobe_unpack(\"${name}\" [${fence}[\n${text}]${fence}])\n")
+# Sets `out` to the module as one file: each file that it includes stands in place of that line.
+function(_gpuprobe_join_module out root version)
+  file(READ "${root}/cmake/GpuProbe.cmake" module)
+  file(STRINGS "${root}/cmake/GpuProbe.cmake" lines REGEX "^include\\(")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "[a-z]+\\.cmake" name "${line}")
+    file(READ "${root}/cmake/${name}" text)
+    if(name STREQUAL "sources.cmake")
+      set(at @)
+      file(READ "${root}/cmake/project/bundled_sources.cmake.in" text)
+      string(CONFIGURE "${text}" text @ONLY)
+    endif()
+    string(REPLACE "${line}" "# ==== ${name} ====\n${text}" module "${module}")
   endforeach()
-  file(READ "${root}/cmake/project/bundled_module.cmake.in" module)
-  string(CONFIGURE "${module}" module @ONLY)
-  set(${out} "${module}" PARENT_SCOPE)
+  foreach(name IN ITEMS install.cmake tests/rules.cmake tests/scheduler.cmake)
+    file(READ "${root}/cmake/${name}" text)
+    string(APPEND module
+           "\n# ==== ${name} ====\n_gpuprobe_set(file/${name} text [====[\n${text}]====])\n")
+  endforeach()
+  set(${out} "\
+# GpuProbe's bundle, ${version}: the CMake module. Written by cmake/bundle.cmake; do not edit.
+# SPDX-License-Identifier: BSD-3-Clause
+#
+${module}" PARENT_SCOPE)
 endfunction()
 
 # The folder may be a project's own, with a licence or a module of the same name.
@@ -43,7 +49,7 @@ function(_gpuprobe_write_bundle folder)
   file(READ "${root}/probe/include/gpuprobe.h" text_gpuprobe.h)
   string(REGEX MATCH "define GPUPROBE_VERSION_STRING \"([^\"]+)" version "${text_gpuprobe.h}")
   set(version "${CMAKE_MATCH_1}")
-  _gpuprobe_pack_module(text_GpuProbe.cmake "${root}" "${version}")
+  _gpuprobe_join_module(text_GpuProbe.cmake "${root}" "${version}")
   _gpuprobe_amalgamate(text_gpuprobe.c "${root}")
   string(PREPEND text_gpuprobe.c "\
 /* GpuProbe's bundle, ${version}: the probe. Written by cmake/bundle.cmake; do not edit.

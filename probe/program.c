@@ -8,8 +8,14 @@
 #include "schedule/examine.c"
 #include "schedule/journal.c"
 
-#include "cli/build_request.c"
-#include "cli/cmake.c"
+#include "module/answer.c"
+#include "module/architectures.c"
+#include "module/call.c"
+#include "module/components.c"
+#include "module/files.c"
+#include "module/question.c"
+#include "module/state.c"
+
 #include "cli/console.c"
 #include "cli/doctor.c"
 #include "cli/generate.c"

@@ -72,7 +72,6 @@
 #include "backends/ze/detector.c"
 #include "backends/ze/query.c"
 
-#include "output/cmake_answer.c"
 #include "output/escape.c"
 #include "output/generate.c"
 #include "output/pc.c"

@@ -1,6 +1,6 @@
 # Joins the probe into one C file by following its #include "..." lines. C is full of semicolons and
 # brackets, so its text is never treated as a list.
-include("${CMAKE_CURRENT_LIST_DIR}/../detail/embed_templates.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../templates.cmake")
 
 # Sets `out` to the file that an include in `from` names. Both are relative to the probe's folder.
 function(_gpuprobe_resolve_include out root from name)
@@ -31,7 +31,7 @@ function(_gpuprobe_expand_includes out root file text)
     string(APPEND expanded "${before}")
 
     if(name STREQUAL "built_in_templates.h")
-      _gpuprobe_templates_as_c(included "${root}/templates")
+      _gpuprobe_templates_as_c(included "${root}")
       string(APPEND expanded "\n${included}")
       continue()
     endif()

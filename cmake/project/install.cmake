@@ -1,6 +1,6 @@
 # GpuProbe's own install, in three components: Runtime, Development and Machine.
 include(CMakePackageConfigHelpers)
-include("${CMAKE_CURRENT_LIST_DIR}/../detail/install_rule.cmake")
+_gpuprobe_load(install.cmake)
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/GpuProbe")
 set(data_dir "${CMAKE_INSTALL_DATADIR}/gpuprobe")
@@ -62,19 +62,11 @@ install(FILES "${PROJECT_BINARY_DIR}/package/gpuprobe.pc" DESTINATION "${pc_dir}
 
 # gpuprobe_gpu.h and its .pc files, which describe the machine that installs.
 function(_gpuprobe_install_machine_files)
-  set(request "--name=gpuprobe\n--project-version=${PROJECT_VERSION}\n--component=cuda,run-only\n")
-  _gpuprobe_add_target_options(request)
-  if(NOT request MATCHES "\n--(build-for|cmake-architectures|default-build-for)=")
-    if(SKBUILD) # scikit-build sets a CMake variable, which an install does not see.
-      install(CODE "set(ENV{SKBUILD} 1)" COMPONENT Machine)
-    endif()
-    install(SCRIPT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/package_build.cmake" COMPONENT Machine)
-  endif()
+  _gpuprobe_begin_request(request install gpuprobe)
+  _gpuprobe_add(request version ${PROJECT_VERSION} description cuda,run-only reprobe 1)
   set(program "$<TARGET_FILE:gpuprobe_cli>")
   if(CMAKE_CROSSCOMPILING)
     _gpuprobe_require_program(program "GpuProbe's install")
-  else()
-    string(APPEND request "--reprobe\n")
   endif()
   _gpuprobe_add_install_rule(GPUPROBE "${program}" "${request}" Machine
                              "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_LIBDIR}/pkgconfig" "")

@@ -1,15 +1,11 @@
 # What every target built from probe/ needs.
-include("${CMAKE_CURRENT_LIST_DIR}/../detail/embed_templates.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../templates.cmake")
 
 # Gives a target the probe's include folders and system libraries.
 function(_gpuprobe_use_sources target)
   get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../.." ABSOLUTE)
-  _gpuprobe_state_path(generated embedded)
-  _gpuprobe_first_time(first "embedded templates")
-  if(first)
-    _gpuprobe_embed_templates("${root}/templates" "${generated}")
-  endif()
-  target_include_directories(${target} BEFORE PRIVATE "${root}/probe" "${generated}"
+  _gpuprobe_include_folders(folders)
+  target_include_directories(${target} BEFORE PRIVATE ${folders}
                              PUBLIC "$<BUILD_INTERFACE:${root}/probe/include>")
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   get_target_property(type ${target} TYPE)

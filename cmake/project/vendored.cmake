@@ -17,7 +17,11 @@ foreach(target IN ITEMS gpuprobe_static gpuprobe_cli)
   # Enabling C for a C++ host would cost it a second compiler check; its compiler can do C.
   if(NOT CMAKE_C_COMPILER_LOADED AND MSVC)
     target_compile_options(${target} PRIVATE /TC)
-  elseif(NOT CMAKE_C_COMPILER_LOADED)
+  elseif(NOT CMAKE_C_COMPILER_LOADED AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # It would load a C++ library that it does not use, and that a GPU's runtime may find too old.
+  target_link_options(gpuprobe_cli PRIVATE LINKER:--as-needed)
+endif()
+if(NOT CMAKE_C_COMPILER_LOADED)
     target_compile_options(${target} PRIVATE "SHELL:-x c" -std=gnu99 -Wno-error)
   endif()
 endforeach()

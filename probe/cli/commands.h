@@ -1,4 +1,4 @@
-/* The commands, a file each. They return the exit code, and gp_fail on bad usage or input. */
+/* The commands. They return the exit code, and gp_fail on bad usage or input. */
 #ifndef GP_CLI_COMMANDS_H
 #define GP_CLI_COMMANDS_H
 
@@ -27,21 +27,7 @@ GP_INTERNAL void gp_print_line(gp_invocation *call, const char *text);
 /* "gpuprobe: <text>" on stderr. */
 GP_INTERNAL void gp_tell(gp_invocation *call, const char *text);
 
-/* build_request.c */
-/* A build that asks about these back ends and those of --ask; about the default if that is none. */
-GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends,
-                                           bool for_module);
-/* The back end that a component makes a build ask about, if any. */
-GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_component *component);
-/* What the module found in CMAKE_<LANG>_ARCHITECTURES for a back end, or NULL. */
-GP_INTERNAL const char *gp_cmake_architectures(gp_context *context, const gp_options *options,
-                                               gp_backend_id backend);
-/* A warning if a package seems to be built for whatever GPU its builder has; else NULL. */
-GP_INTERNAL const char *gp_packaging_warning(const gp_invocation *call, const gp_build *build);
-
-/* schedule.c */
-/* Starts the code that CTest runs, since an emulator may have printed something before it. */
-#define GP_CMAKE_ANSWER_MARK "\n# answer\n"
-GP_INTERNAL void gp_add_cmake_variable(gp_text *code, const char *name, const char *value);
+/* A build that asks about these back ends, as the options and the environment describe it. */
+GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends);
 
 #endif

@@ -29,7 +29,7 @@ static const char *describe_system(gp_context *context, gp_settings settings) {
 /* A build for the machine that has been looked at, whatever target the user has set. */
 static gp_build build_for_machine(gp_invocation call, const gp_report *machine) {
     call.options.build_for = "native";
-    gp_build build = gp_build_from_options(&call, GP_EVERY_BACKEND, false);
+    gp_build build = gp_build_from_options(&call, GP_EVERY_BACKEND);
     build.used_target = true;
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         GP_APPEND(call.context, &build.parts[id].target.machines, *machine);

@@ -5,6 +5,38 @@
 #include "plan/plan.h"
 #include "toolkit/choose.h"
 
+static gp_target_choices choices_of_options(gp_context *context, const gp_options *options,
+                                            const gp_builder *builder) {
+    gp_target_choices choices = {
+        .own = gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR"))};
+    if (builder->torch_variable && gp_equal(gp_lower(context, gp_or(options->format, "")), "torch"))
+        choices.torch = gp_own_variable(builder->torch_variable);
+    gp_strings variables = gp_split(context, builder->archs_variables, " ");
+    for (size_t i = 0; i < variables.count; i++)
+        choices.cmake = gp_or(choices.cmake, gp_own_variable(variables.items[i]));
+    return choices;
+}
+
+gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    gp_build build = {.context = context, .settings = &call->settings, .memo = options->memo};
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        if (!(backends & GP_ONLY_BACKEND(id)))
+            continue;
+        const gp_builder *builder = gp_builder_of(id);
+        gp_build_setup setup = id == GP_PLAIN_BACKEND ? options->setup : (gp_build_setup){0};
+        if (builder->read_environment)
+            builder->read_environment(context, &setup);
+        setup.c_compiler = gp_own_variable("CC");
+        setup.cxx_compiler = gp_own_variable("CXX");
+        gp_target_choices choices = choices_of_options(context, options, builder);
+        gp_build_prepare(&build, id, setup, &choices);
+        build.parts[id].may_choose = options->choose_toolkit != NULL;
+    }
+    return build;
+}
+
 static const gp_arch_format *parse_format(gp_context *context, gp_backend_id backend,
                                           const char *name) {
     const gp_arch_format *format = gp_arch_format_named(backend, gp_lower(context, name));
@@ -47,7 +79,7 @@ int gp_command_archs(gp_invocation *call) {
                 "--nvcc, --toolkit-root, --host-compiler and --cuda-flags are for CUDA; name a "
                 "compiler for %s with %sFILE in the environment",
                 gp_backend_at(backend)->title, gp_builder_of(backend)->compiler_option);
-    gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend), false);
+    gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend));
     build.skip_trial = !build.parts[backend].may_choose;
     gp_decision decision = gp_build_decide(&build, &component);
     const gp_plan *plan = &decision.plan;
@@ -56,7 +88,8 @@ int gp_command_archs(gp_invocation *call) {
         gp_choose_host_compiler(&build, &component, &decision);
         text = gp_recipe_nvcc_flags(call->context, &decision);
     }
-    gp_strings_add_new(call->context, &build.notices, gp_packaging_warning(call, &build));
+    gp_strings_add_new(call->context, &build.notices,
+                       gp_packaging_warning(&build, gp_sign_of_packaging()));
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);
     if (!plan->archs.count || plan->has_notes)
@@ -67,22 +100,6 @@ int gp_command_archs(gp_invocation *call) {
     return GP_EXIT_YES;
 }
 
-/* At install time: components that were built earlier, perhaps for other GPUs. */
-static void warn_of_unrunnable(gp_invocation *call, const gp_build *build,
-                               const gp_report *report) {
-    for (size_t i = 0; i < call->options.decided.count && !build->machine_report; i++) {
-        const gp_decision *built = &build->decisions.items[i];
-        if (!built->plan.archs.count)
-            continue;
-        gp_component component = {.architectures = built->plan.archs,
-                                  .needs.backend = built->plan.archs.items[0].backend};
-        const char *misfit = gp_component_misfit(call->context, &component, report);
-        if (misfit)
-            gp_tell(call, gp_format(call->context, "warning: the component %s cannot run here: %s",
-                                    built->name, misfit));
-    }
-}
-
 int gp_command_generate(gp_invocation *call) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
@@ -91,10 +108,11 @@ int gp_command_generate(gp_invocation *call) {
     gp_backend_set backends = 0;
     for (size_t i = 0; i < options->components.count; i++) {
         components[i] = gp_component_parse(context, options->components.items[i], GP_PLAIN_BACKEND);
-        backends |= gp_backends_in_question(&components[i]);
+        backends |= gp_backends_in_question(&components[i], GP_PLAIN_BACKEND);
     }
 
-    gp_build build = gp_build_from_options(call, backends, false);
+    gp_build build =
+        gp_build_from_options(call, backends ? backends : GP_ONLY_BACKEND(GP_PLAIN_BACKEND));
     for (size_t i = 0, told = 0; i < options->components.count; i++) {
         gp_plan plan = gp_build_decide(&build, &components[i]).plan;
         for (; told < build.notices.count; told++)
@@ -109,12 +127,9 @@ int gp_command_generate(gp_invocation *call) {
             return GP_EXIT_NO;
     }
     gp_report report = gp_build_summary(&build);
-    const char *warning = gp_packaging_warning(call, &build);
+    const char *warning = gp_packaging_warning(&build, gp_sign_of_packaging());
     if (warning)
         gp_tell(call, warning);
-    warn_of_unrunnable(call, &build, &report);
-    gp_files files = gp_generate(context, &options->generation, &report, &build.decisions);
-    for (size_t i = 0; options->installing && i < files.count; i++) /* For the manifest. */
-        gp_print_line(call, files.items[i].path);
+    gp_generate(context, &options->generation, &report, &build.decisions);
     return GP_EXIT_YES;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "detect/probe.h"
 #include "gpuprobe.h"
+#include "module/module.h"
 #include "os/process.h"
 
 #include <stdio.h>
@@ -34,7 +35,7 @@ static const gp_command_entry every_command[] = {
      .summary = "Print all that the verdict was made from, for a bug report or a test.",
      .exit_status = "0, whatever the machine's status"},
     {"help", gp_command_help, .operands = GP_TAKES_TOPIC},
-    {"cmake", gp_command_cmake, .operands = GP_TAKES_NOTHING},
+    {GP_MODULE_COMMAND, gp_command_cmake, .operands = GP_TAKES_COMMAND},
     {"schedule", gp_command_schedule, .operands = GP_TAKES_COMMAND},
     {"start", gp_command_start, .operands = GP_TAKES_COMMAND},
     {"skip", gp_command_skip, .operands = GP_TAKES_COMMAND},
@@ -79,6 +80,11 @@ int gp_command_help(gp_invocation *call) {
     return GP_EXIT_YES;
 }
 
+int gp_command_cmake(gp_invocation *call) {
+    gp_print(call, gp_module_answer(call->context, call->options.command));
+    return GP_EXIT_YES;
+}
+
 static void check_usage(gp_context *context, const gp_options *options,
                         const gp_command_entry *command) {
     const char *name = command->name;
@@ -108,7 +114,7 @@ static int dispatch(gp_invocation *call) {
     if (!command)
         gp_fail(context, "%s; see gpuprobe --help", unknown_command(context, name));
     check_usage(context, options, command);
-    /* The others that take a command serve CTest, where a test's variables are its own. */
+    /* The others that take a command serve the module, and read the settings when they can. */
     if (command->operands != GP_TAKES_COMMAND || command->run == gp_command_run)
         call->settings = gp_settings_read(context, &options->settings);
     return command->run(call);

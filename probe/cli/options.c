@@ -1,19 +1,16 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "os/files.h"
 
 #include <string.h>
 
 #define OPTION(flag, type, member, commands, value, meaning)                                       \
     { flag, GP_OPTION_##type, offsetof(gp_options, member), commands, value, meaning }
-#define INTERNAL_OPTION(flag, type, member, commands) OPTION(flag, type, member, commands, "", NULL)
 
 /* Commands that share several options. */
 #define FOR_ALL NULL
-#define FOR_FILES "generate cmake"
-#define FOR_NEEDS "check run archs cmake"
-#define FOR_TOOLKIT "archs generate cmake"
+#define FOR_NEEDS "check run archs"
+#define FOR_TOOLKIT "archs generate"
 
 /* In the order of --help. */
 static const gp_option known_options[] = {
@@ -25,23 +22,23 @@ static const gp_option known_options[] = {
     OPTION("--format", TEXT, format, "archs", "cmake|nvcc|clang|torch",
            "spell the list for this tool (default cmake)"),
 
-    OPTION("--name", TEXT, generation.name, FOR_FILES, "NAME",
+    OPTION("--name", TEXT, generation.name, "generate", "NAME",
            "the project, which names the files and the macros"),
-    OPTION("--output-dir", TEXT, generation.output_folder, FOR_FILES, "DIR",
+    OPTION("--output-dir", TEXT, generation.output_folder, "generate", "DIR",
            "where the pkg-config files go"),
-    OPTION("--component", LIST, components, FOR_FILES, "NAME[,SETTING]...",
+    OPTION("--component", LIST, components, "generate", "NAME[,SETTING]...",
            "an optional part of the project; may be repeated"),
-    OPTION("--header-dir", TEXT, generation.header_folder, FOR_FILES, "DIR",
+    OPTION("--header-dir", TEXT, generation.header_folder, "generate", "DIR",
            "where the header goes (default: the output folder)"),
-    OPTION("--prefix", TEXT, generation.prefix, FOR_FILES, "DIR",
+    OPTION("--prefix", TEXT, generation.prefix, "generate", "DIR",
            "the header will be installed in DIR/include"),
-    OPTION("--cmake-dir", TEXT, generation.cmake_folder, FOR_FILES, "DIR",
+    OPTION("--cmake-dir", TEXT, generation.cmake_folder, "generate", "DIR",
            "also write NAME-gpu.cmake there"),
-    OPTION("--project-version", TEXT, generation.version, FOR_FILES, "VERSION",
+    OPTION("--project-version", TEXT, generation.version, "generate", "VERSION",
            "the version in the pkg-config files (default 0)"),
-    OPTION("--template", LIST, generation.templates, FOR_FILES, "IN=OUT",
+    OPTION("--template", LIST, generation.templates, "generate", "IN=OUT",
            "also fill in IN and write it to OUT; may be repeated"),
-    OPTION("--cache-dir", TEXT, memo.folder, FOR_FILES, "DIR",
+    OPTION("--cache-dir", TEXT, memo.folder, "generate", "DIR",
            "keep the driver's and the toolkit's answers there"),
 
     OPTION("--backend", NEED, needs, FOR_NEEDS, "cuda|hip|ze", "the back end (default cuda)"),
@@ -76,50 +73,8 @@ static const gp_option known_options[] = {
     OPTION("--verbose", SWITCH, settings.verbose, FOR_ALL, "",
            "log the evidence and each decision to stderr"),
     OPTION("--help", SWITCH, help, FOR_ALL, "", "print this help; also -h"),
-    INTERNAL_OPTION("-h", SWITCH, help, FOR_ALL),
+    OPTION("-h", SWITCH, help, FOR_ALL, "", NULL),
     OPTION("--version", SWITCH, version, FOR_ALL, "", "print the version"),
-
-    /* Between the CMake module and the program. */
-    INTERNAL_OPTION("--protocol", TEXT, protocol, FOR_FILES),
-    INTERNAL_OPTION("--question", TEXT, question, FOR_FILES),
-    INTERNAL_OPTION("--answer", TEXT, answer, FOR_FILES),
-    INTERNAL_OPTION("--session", TEXT, memo.session, FOR_FILES),
-    INTERNAL_OPTION("--cmake-architectures", LIST, cmake_architectures, FOR_FILES),
-    INTERNAL_OPTION("--default-build-for", TEXT, default_build_for, FOR_FILES),
-    INTERNAL_OPTION("--user-folder", LIST, user_folders, FOR_FILES),
-    INTERNAL_OPTION("--project-folder", LIST, project_folders, FOR_FILES),
-    INTERNAL_OPTION("--packaging", TEXT, packaging, FOR_FILES),
-    INTERNAL_OPTION("--cross", TEXT, setup.processor, FOR_FILES),
-    INTERNAL_OPTION("--own-system", SWITCH, own_system, FOR_FILES),
-    INTERNAL_OPTION("--has-emulator", SWITCH, has_emulator, FOR_FILES),
-    INTERNAL_OPTION("--without-toolchain", SWITCH, without_toolchain, FOR_FILES),
-    INTERNAL_OPTION("--known-values", TEXT, known_values, FOR_FILES),
-    INTERNAL_OPTION("--ask", LIST, asked, FOR_FILES),
-    INTERNAL_OPTION("--compiler", TEXT, setup.compiler, FOR_FILES),
-    INTERNAL_OPTION("--compiler-flags", TEXT, setup.flags, FOR_FILES),
-    INTERNAL_OPTION("--earlier-compiler", TEXT, setup.earlier_compiler, FOR_FILES),
-    INTERNAL_OPTION("--c-compiler", TEXT, setup.c_compiler, FOR_FILES),
-    INTERNAL_OPTION("--cxx-compiler", TEXT, setup.cxx_compiler, FOR_FILES),
-    INTERNAL_OPTION("--prefixes", TEXT, setup.prefixes, FOR_FILES),
-    INTERNAL_OPTION("--cmake", TEXT, setup.cmake, FOR_FILES),
-    INTERNAL_OPTION("--rehearsal", TEXT, setup.rehearsal, FOR_FILES),
-    INTERNAL_OPTION("--rehearsal-digest", TEXT, setup.rehearsal_digest, FOR_FILES),
-    INTERNAL_OPTION("--enabled-by-project", SWITCH, enabled_by_project, FOR_FILES),
-    INTERNAL_OPTION("--lacking-library", TEXT, lacking_library, FOR_FILES),
-    INTERNAL_OPTION("--driver-root", TEXT, settings.driver_root, FOR_FILES),
-    INTERNAL_OPTION("--machine-report", TEXT, machine_report, FOR_FILES),
-    INTERNAL_OPTION("--save-report", TEXT, save_report, FOR_FILES),
-    INTERNAL_OPTION("--decided", LIST, decided, FOR_FILES),
-    INTERNAL_OPTION("--recipe", LIST, recipes, FOR_FILES),
-    INTERNAL_OPTION("--union", TEXT, union_with, FOR_FILES),
-    INTERNAL_OPTION("--own-list", TEXT, own_list, FOR_FILES),
-    INTERNAL_OPTION("--gpus", TEXT, gpus, FOR_FILES),
-    INTERNAL_OPTION("--toolkit-version", TEXT, toolkit_version, FOR_FILES),
-    INTERNAL_OPTION("--standards", TEXT, standards, FOR_FILES),
-    INTERNAL_OPTION("--installing", SWITCH, installing, FOR_FILES),
-    INTERNAL_OPTION("--reprobe", SWITCH, reprobe, FOR_FILES),
-    INTERNAL_OPTION("--exports", LIST, generation.exports, FOR_FILES),
-    INTERNAL_OPTION("--runs", TEXT, runs, FOR_FILES),
 };
 
 gp_option_table gp_known_options(void) {
@@ -168,23 +123,8 @@ static void store_option(gp_context *context, gp_options *options, const gp_opti
     gp_strings_add_new(context, &options->given, known->flag);
 }
 
-/* The module passes a file with an argument on each line, which no list syntax can garble. */
-static gp_strings with_request_file(gp_context *context, gp_strings arguments) {
-    const char *path = arguments.count ? arguments.items[0] : NULL;
-    if (!gp_skip(&path, "--request="))
-        return arguments;
-    gp_text request;
-    const char *problem = gp_file_read(context, path, (size_t)16 << 20, &request);
-    if (problem)
-        gp_fail(context, "cannot read %s: %s", path, problem);
-    gp_strings all = gp_split(context, request.data, "\r\n");
-    gp_strings_extend(context, &all, (gp_strings){arguments.items + 1, arguments.count - 1});
-    return all;
-}
-
 gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
     gp_options options = {.needs.backend = GP_PLAIN_BACKEND};
-    arguments = with_request_file(context, arguments);
     for (size_t i = 0; i < arguments.count; i++) {
         const char *argument = arguments.items[i], *sign = strchr(argument, '=');
         if (gp_equal(argument, "--")) {

@@ -27,14 +27,8 @@ typedef struct {
     gp_build_setup setup;
     gp_generation generation;
     gp_needs needs;
-    gp_strings components, decided, recipes, asked, user_folders, project_folders;
+    gp_strings components;
     const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
-    gp_strings cmake_architectures; /* "<back end> <list>" */
-    const char *protocol, *question, *answer, *without_toolchain, *known_values;
-    const char *default_build_for, *packaging, *own_system, *has_emulator;
-    const char *enabled_by_project, *lacking_library, *machine_report, *save_report, *union_with,
-        *runs;
-    const char *own_list, *gpus, *toolkit_version, *standards, *installing, *reprobe;
     gp_memo memo;
 
     gp_strings words;   /* The command's name and its operands. */

@@ -1,4 +1,4 @@
-/* The steps in which cmake/ctest/scheduler.cmake consults the program as CTest reads its tests.
+/* The steps in which cmake/tests/scheduler.cmake consults the program as CTest reads its tests.
  * Each prints CMake code. */
 #include "cli/commands.h"
 
@@ -19,12 +19,6 @@ static gp_text read_schedule_file(gp_context *context, const char *path) {
     if (problem)
         gp_fail(context, "cannot read %s: %s", path, problem);
     return content;
-}
-
-void gp_add_cmake_variable(gp_text *code, const char *name, const char *value) {
-    gp_text_format(code, "set(%s ", name);
-    gp_escape_cmake(code, gp_or(value, ""));
-    gp_text_add(code, ")\n");
 }
 
 /* scratch PARENT: makes a folder for the journal, since CMake cannot try a write and go on. */

@@ -96,6 +96,15 @@ gp_strings gp_folder_list_sorted(gp_context *context, const char *path) {
     return names;
 }
 
+void gp_folder_remove(gp_context *context, const char *path) {
+    if (gp_file_remove(path) || gp_link_read(context, path))
+        return;
+    gp_strings names = gp_folder_list(context, path);
+    for (size_t i = 0; i < names.count; i++)
+        gp_folder_remove(context, gp_format(context, "%s/%s", path, names.items[i]));
+    gp_file_remove(path);
+}
+
 typedef struct {
     const char *draft, *destination;
 } pending_file;

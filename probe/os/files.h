@@ -65,6 +65,8 @@ GP_INTERNAL const char *gp_file_stamp(gp_context *context, const char *path);
 GP_INTERNAL const char *gp_file_read(gp_context *context, const char *path, size_t limit,
                                      gp_text *content);
 GP_INTERNAL gp_strings gp_folder_list_sorted(gp_context *context, const char *path);
+/* With all that is in it. It follows no link. */
+GP_INTERNAL void gp_folder_remove(gp_context *context, const char *path);
 
 /* Writing files so that a reader sees the whole old text or the whole new one. */
 

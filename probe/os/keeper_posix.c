@@ -120,12 +120,8 @@ static void kill_child(pid_t child) {
 
 /* This does allocate: only the program makes such folders, and it has one thread. */
 static void remove_temporary_folder(gp_context *context, void *data) {
-    const char *folder = context->temporary_folder;
-    gp_strings names = gp_folder_list(context, folder);
     (void)data;
-    for (size_t i = 0; i < names.count; i++)
-        gp_file_remove(gp_format(context, "%s/%s", folder, names.items[i]));
-    gp_file_remove(folder);
+    gp_folder_remove(context, context->temporary_folder);
 }
 
 /* Some compilers clean up only on SIGINT. Nobody is waiting, so the whole group gets time. */

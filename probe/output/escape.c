@@ -57,6 +57,12 @@ void gp_escape_cmake(gp_text *out, const char *string) {
     gp_text_char(out, '"');
 }
 
+void gp_add_cmake_variable(gp_text *code, const char *name, const char *value) {
+    gp_text_format(code, "set(%s ", name);
+    gp_escape_cmake(code, gp_or(value, ""));
+    gp_text_add(code, ")\n");
+}
+
 void gp_escape_shell(gp_text *out, const char *string) {
     gp_text_char(out, '\'');
     for (; *string; string++) {

@@ -16,4 +16,9 @@ GP_INTERNAL gp_escape gp_escape_pc_word;
 /* One line that cannot steer a terminal. */
 GP_INTERNAL gp_escape gp_escape_terminal;
 
+/* Starts the code that CMake or CTest runs, since an emulator may have printed something. */
+#define GP_CMAKE_ANSWER_MARK "\n# answer\n"
+/* Adds a set() line. NULL is empty. */
+GP_INTERNAL void gp_add_cmake_variable(gp_text *code, const char *name, const char *value);
+
 #endif

@@ -1,6 +1,6 @@
 /* Which GPUs each test of a CTest run gets.
  *
- * cmake/ctest/scheduler.cmake keeps a journal while CTest reads its tests. The journal starts with
+ * cmake/tests/scheduler.cmake keeps a journal while CTest reads its tests. The journal starts with
  * the facts that gp_examine_needs found about the machine, and goes on with each GPU test and the
  * properties that matter. gp_journal_read turns it into a gp_test_run, and gp_book decides. */
 #ifndef GP_SCHEDULE_SCHEDULE_H

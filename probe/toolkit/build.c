@@ -2,6 +2,7 @@
 
 #include "detect/probe.h"
 #include "detect/saved_report.h"
+#include "detect/system_files.h"
 #include "os/files.h"
 #include "toolkit/choose.h"
 
@@ -80,6 +81,33 @@ gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices
     target.unchosen = !users && !choices->project_default;
     target.is_default = !users;
     return target;
+}
+
+void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup setup,
+                      const gp_target_choices *choices) {
+#ifdef __aarch64__
+    const char *own_processor = "aarch64";
+#else
+    const char *own_processor = NULL;
+#endif
+    gp_context *context = build->context;
+    gp_build_part *part = &build->parts[backend];
+    gp_strings_add(context, &setup.system_prefixes,
+                   gp_system_path(context, build->settings, "/usr/local"));
+    gp_strings_add(context, &setup.system_prefixes,
+                   gp_system_path(context, build->settings, "/usr"));
+    part->setup = setup;
+    part->target = gp_target_choose(context, choices, backend);
+    part->target.processor = gp_or(setup.processor, own_processor);
+    build->asked |= GP_ONLY_BACKEND(backend);
+    if (!build->memo.session)
+        build->memo.session =
+            gp_format(context, "%" PRId64 "-%" PRId64, gp_process_id(), gp_clock_ms());
+}
+
+gp_backend_set gp_backends_in_question(const gp_component *component, gp_backend_id always) {
+    gp_backend_id backend = gp_component_backend(component);
+    return component->mode != GP_MODE_OFF || backend == always ? GP_ONLY_BACKEND(backend) : 0;
 }
 
 /* Gives this machine to each target that means it. It is looked at once, for all of them. */
@@ -171,8 +199,6 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
         examine_targets(build);
     decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
                                        : gp_plan_component(context, component, target, NULL);
-    if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT && build->setup_unknown)
-        return decision;
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
         decision = gp_decide_with_best_toolkit(build, component);
     decision.name = component->name;
@@ -180,4 +206,22 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
            decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);
     gp_build_add_decision(build, decision);
     return decision;
+}
+
+const char *gp_sign_of_packaging(void) {
+    static const char *const signs[] = {"SOURCE_DATE_EPOCH", "SKBUILD", "CONDA_BUILD"};
+    for (size_t i = 0; i < GP_COUNT(signs); i++)
+        if (gp_own_variable(signs[i]))
+            return signs[i];
+    return NULL;
+}
+
+const char *gp_packaging_warning(const gp_build *build, const char *sign) {
+    if (!sign || !gp_build_main_target(build)->unchosen || !build->used_target || build->is_cross)
+        return NULL;
+    return gp_format(build->context,
+                     "%s is set, so this looks like a package build, but no target was chosen: the "
+                     "result depends on this machine's GPU. Set GPUPROBE_BUILD_FOR to portable, to "
+                     "a list of architectures or to none; or to native if that is meant",
+                     sign);
 }

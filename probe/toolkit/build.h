@@ -13,6 +13,7 @@ typedef struct {
     gp_toolkit toolkit;
     gp_linked_libraries libraries;
     gp_recipe recipe;
+    bool has_other_package; /* The libraries that CMake has found are another toolkit's. */
 } gp_decision;
 
 typedef struct {
@@ -38,10 +39,9 @@ typedef struct {
     gp_build_part parts[GP_MAX_BACKENDS];
     bool is_cross;
     const char *machine_report; /* A saved report that stands for this machine. */
-    bool setup_unknown;         /* Then a plan that needs a toolkit stays GP_PLAN_NEEDS_TOOLKIT. */
     bool skip_trial; /* Of the toolkit in use. Another is never taken or advised untried. */
-    bool system_finds_libraries; /* The build system searches too, and has the last word. */
-    const char *lacking_library; /* The one that it did not find. */
+    bool system_finds_libraries; /* The build system searches too, and has the last word: */
+    gp_linked_libraries found;   /* this, once it has searched. */
 
     gp_decisions decisions;
     gp_strings notices; /* What was chosen, and why. */
@@ -59,8 +59,6 @@ GP_INTERNAL void gp_build_add_decision(gp_build *build, gp_decision decision);
  * a trial, or why not. The build's decisions stay as they are. */
 GP_INTERNAL gp_decisions gp_build_survey(gp_build *build, const gp_component *component);
 
-/* Which of the requests for a target wins, and the saved reports that it names. */
-
 /* Every way of choosing a target, strongest first. Each may be NULL. `torch` and `cmake` speak of
  * one back end alone. */
 typedef struct {
@@ -71,5 +69,17 @@ typedef struct {
 /* Its list has only the entries of that back end. */
 GP_INTERNAL gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices,
                                        gp_backend_id backend);
+/* Fills in a back end's part of a build that asks about it. */
+GP_INTERNAL void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup setup,
+                                  const gp_target_choices *choices);
+/* The back end that a component makes a build ask about, if any. One that is switched off keeps its
+ * runtime from being started, unless the values of that back end are `always` given. */
+GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_component *component,
+                                                   gp_backend_id always);
+
+/* The variable of the environment that shows a package build, or NULL. */
+GP_INTERNAL const char *gp_sign_of_packaging(void);
+/* With such a sign: a warning if the package is built for whatever GPU its builder has. */
+GP_INTERNAL const char *gp_packaging_warning(const gp_build *build, const char *sign);
 
 #endif

@@ -9,17 +9,22 @@
 typedef struct {
     const char *toolkit_version; /* NULL unless the component is on, and uses a toolkit. */
     gp_strings include_folders, definitions, library_files;
-    const char *root; /* The toolkit's folder, where CMake would not find it from the compiler. */
+    const char *root;             /* The toolkit's folder, for CMake's own search for it. */
     gp_linked_libraries runtimes; /* What kernels may be linked with. The first is the default. */
 
     /* Only for a component with kernels. */
     const char *compiler, *host_compiler;
+    const char *runtime_kind;     /* "static", "shared" or "none": what the flags ask for. */
     const char *compiler_flags;   /* All that the compiler needs, as a shell reads them. */
     const char *chosen_host_flag; /* The one among them for a host compiler that GpuProbe chose. */
 } gp_recipe;
 
 /* The hooks under "Kernels" are NULL for a back end that compiles none. */
 typedef struct gp_builder {
+    const char *root_variable; /* Names its toolkit's folder. */
+    const char *header;        /* By which the user of an export finds the toolkit. */
+    const char *cmake_package, *cmake_namespace; /* Of CMake's module for it, if there is one. */
+
     /* These only look at files, or ask where they are. */
     gp_toolkit (*find)(gp_context *context, const gp_settings *settings,
                        const gp_build_setup *setup);
@@ -43,6 +48,7 @@ typedef struct gp_builder {
     const char *compiler_option; /* What names a compiler outside CMake, up to its path. */
     /* Variables of the environment that request architectures, strongest first. */
     const char *archs_variables, *torch_variable;
+    const char *cmake_archs_variables; /* Likewise under CMake. The first is the language's. */
     /* Outside CMake: fills in what the options left open. */
     void (*read_environment)(gp_context *context, gp_build_setup *setup);
     /* These run the compiler, unless the memo has the answer. A failure sets `problem`. */

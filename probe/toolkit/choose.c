@@ -24,19 +24,22 @@ typedef struct {
     const char *refusal; /* It works, but failed a trial of this component's list. */
 } toolkit_candidate;
 
+static const char *first_lack(gp_context *context, const gp_decision *decision) {
+    const char *lack = NULL;
+    for (size_t i = 0; i < decision->libraries.count && !lack; i++)
+        lack = gp_linked_library_lack(context, &decision->libraries.items[i], &decision->toolkit);
+    return lack;
+}
+
 static void find_libraries(toolkit_candidate *it) {
     gp_context *context = it->build->context;
     gp_decision *decision = &it->decision;
     for (size_t i = 0; i < it->component->libraries.count; i++) {
         gp_linked_library library = it->builder->find_library(
             context, &decision->toolkit, &it->part->setup, it->component->libraries.items[i]);
-        const char *lack = gp_linked_library_lack(context, &library, &decision->toolkit);
-        if (gp_equal(it->build->lacking_library, library.name))
-            it->lack =
-                gp_or(lack, gp_format(context, "CMake cannot find the library %s", library.name));
-        it->lack = gp_or(it->lack, lack);
         GP_APPEND(context, &decision->libraries, library);
     }
+    it->lack = first_lack(context, decision);
 }
 
 static void plan_candidate(gp_context *context, void *data) {
@@ -135,11 +138,13 @@ static const char *advice_to_select(const toolkit_candidate *it) {
     gp_context *context = it->build->context;
     const gp_build_setup *setup = &it->part->setup;
     const gp_toolkit *toolkit = &it->decision.toolkit;
+    bool is_settled =
+        setup->cmake && (setup->cmake->keeps_compiler || setup->cmake->package_compiler);
     return gp_format(
         context, ". %s fits: select it with %s%s%s", gp_toolkit_label(context, toolkit),
-        setup->from_cmake ? gp_format(context, "-DCMAKE_%s_COMPILER=", it->builder->language)
-                          : it->builder->compiler_option,
-        toolkit->compiler, setup->enabled_by_project ? " in a new build directory" : "");
+        setup->cmake ? gp_format(context, "-DCMAKE_%s_COMPILER=", it->builder->language)
+                     : it->builder->compiler_option,
+        toolkit->compiler, is_settled ? " in a fresh build directory" : "");
 }
 
 static bool links_a_runtime(const gp_decision *decision, const gp_linked_libraries *runtimes) {
@@ -162,7 +167,7 @@ static gp_recipe recipe_of(const gp_build *build, const gp_component *component,
     gp_builder_of(toolkit->backend)
         ->start_recipe(context, toolkit, &build->parts[toolkit->backend].setup,
                        compiles ? &decision->plan.archs : NULL, &recipe);
-    for (size_t i = 0; i < decision->libraries.count && !build->system_finds_libraries; i++) {
+    for (size_t i = 0; i < decision->libraries.count; i++) {
         const gp_linked_library *library = &decision->libraries.items[i];
         gp_strings_add_new(context, &recipe.include_folders, library->include_folder);
         gp_strings_extend(context, &recipe.library_files, library->files);
@@ -202,6 +207,33 @@ static gp_decision settle_on(toolkit_candidate *it) {
     return *decision;
 }
 
+/* CMake keeps the libraries of the first toolkit that it has found, so that one is taken unless
+ * another was named. Returns whether they go with the part's toolkit. */
+static bool follow_package(gp_build *build, gp_build_part *part) {
+    gp_context *context = build->context;
+    const gp_builder *builder = gp_builder_of(part->toolkit.backend);
+    const char *compiler = part->setup.cmake ? part->setup.cmake->package_compiler : NULL;
+    if (!compiler || gp_equal(part->toolkit.compiler, compiler))
+        return true;
+    gp_toolkit own = part->toolkit;
+    gp_toolkit found = gp_toolkit_at(context, own.backend, compiler, builder->cmake_package);
+    builder->ask(context, &own, &part->setup, &build->memo);
+    builder->ask(context, &found, &part->setup, &build->memo);
+    if (own.version == found.version)
+        return true;
+    if (!own.is_named && !found.problem) {
+        part->toolkit = found;
+        return true;
+    }
+    gp_strings_add_new(
+        context, &build->notices,
+        gp_format(context,
+                  "the %s targets of this build directory are those of %s, so components do not "
+                  "link them. A fresh one would have those of %s",
+                  builder->cmake_namespace, compiler, gp_toolkit_label(context, &own)));
+    return false;
+}
+
 static toolkit_candidate first_choice(gp_build *build, const gp_component *component) {
     gp_context *context = build->context;
     const gp_builder *builder = gp_builder_of(gp_component_backend(component));
@@ -212,7 +244,10 @@ static toolkit_candidate first_choice(gp_build *build, const gp_component *compo
         gp_strings_add_new(context, &build->notices,
                            builder->notice(context, &part->setup, &build->memo));
     part->has_toolkit = true;
-    return examine_candidate(build, component, &part->toolkit);
+    bool has_other_package = !follow_package(build, part);
+    toolkit_candidate it = examine_candidate(build, component, &part->toolkit);
+    it.decision.has_other_package = has_other_package;
+    return it;
 }
 
 gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *component) {
@@ -229,15 +264,21 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
                                  gp_toolkit_label(context, &other.decision.toolkit),
                                  shortfall_of(&it)));
         it.part->toolkit = other.decision.toolkit;
-        return settle_on(&other);
+        it = other;
+        other.grade = SERVES_NOTHING;
     }
     const char *advice = other.grade ? advice_to_select(&other) : "";
     if (it.error)
         gp_fail(context, "%s%s", it.error, advice);
     gp_plan *plan = &it.decision.plan;
-    if (it.grade == LACKS_A_LIBRARY && build->system_finds_libraries && !build->lacking_library)
-        return settle_on(&it);
-    if (it.grade == LACKS_A_LIBRARY) {
+    if (it.grade != SERVES_NOTHING && build->system_finds_libraries) {
+        if (build->found.count)
+            it.decision.libraries = build->found;
+        it.lack = build->found.count ? first_lack(context, &it.decision) : NULL;
+        if (it.grade == LACKS_A_LIBRARY && !it.lack)
+            advice = "";
+    }
+    if (it.grade != SERVES_NOTHING && it.lack) {
         *plan = gp_plan_refusal(component, it.lack);
         plan->warn = true;
     }

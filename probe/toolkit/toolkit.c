@@ -92,13 +92,8 @@ static gp_process_result run_compiler(gp_context *context, const gp_toolkit *too
     return gp_process_run(context, &request);
 }
 
-const char *gp_toolkit_output(gp_context *context, const gp_toolkit *toolkit, const char *flags,
+const char *gp_toolkit_output(gp_context *context, gp_toolkit *toolkit, const char *flags,
                               gp_strings arguments) {
-    return run_compiler(context, toolkit, flags, arguments).output.data;
-}
-
-const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char *flags,
-                           gp_strings arguments) {
     gp_process_result result = run_compiler(context, toolkit, flags, arguments);
     if (result.end == GP_PROCESS_EXITED && result.code == 0)
         return result.output.data;
@@ -112,7 +107,16 @@ const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char 
             gp_format(context, "it died of %s", gp_process_killer(context, result.code));
     else
         toolkit->problem = telling_line(context, result.output.data);
-    return NULL;
+    return result.output.data;
+}
+
+const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char *flags,
+                           gp_strings arguments) {
+    gp_toolkit run = *toolkit;
+    run.problem = NULL;
+    const char *output = gp_toolkit_output(context, &run, flags, arguments);
+    toolkit->problem = gp_or(run.problem, toolkit->problem);
+    return run.problem ? NULL : output;
 }
 
 #define HEADER_LIMIT ((size_t)8 << 20)
@@ -212,7 +216,7 @@ gp_linked_library gp_linked_library_find(gp_context *context, const gp_build_set
 const char *gp_linked_library_lack(gp_context *context, const gp_linked_library *library,
                                    const gp_toolkit *toolkit) {
     const char *label = gp_toolkit_label(context, toolkit);
-    if (library->stem && !library->files.count)
+    if (library->stem && !library->files.count && !library->target)
         return gp_format(context, "%s has no library %s, and none is in CMAKE_PREFIX_PATH", label,
                          library->name);
     if (library->header && !library->include_folder)

@@ -8,20 +8,28 @@
 #include "os/system.h"
 #include "plan/archs.h"
 
+/* What a CMake build directory adds to the choice of a toolchain. */
+typedef struct {
+    const char *program, *generator;
+    const char *check_project; /* The text of the project that checks a toolchain. */
+    gp_strings variables;      /* "NAME=value": how the build would use the language. */
+    gp_strings given;          /* Likewise, for its toolchain file. */
+    const char *fingerprint; /* Changes with those variables, and with the files that they name. */
+    bool has_cached_list;    /* Then CMake does not look for a default architecture. */
+    bool keeps_compiler;     /* CMake has examined it, and will not change it. */
+    const char *package_compiler; /* Of the toolkit whose libraries CMake has found; or NULL. */
+} gp_cmake_setup;
+
 /* What the build has chosen for one back end. NULL falls back on the variables that CMake reads. */
 typedef struct {
     const char *compiler, *root, *host_compiler, *flags;
-    const char *earlier_compiler;          /* What an earlier configure took. Nobody named it. */
     const char *c_compiler, *cxx_compiler; /* The project's, as commands. */
     const char *prefixes;                  /* CMAKE_PREFIX_PATH */
     gp_strings system_prefixes;
     const char *processor; /* Of the target, in a cross build. */
     bool is_own_system;    /* That target is this machine's system and processor. */
 
-    /* A script for that CMake, which tries a toolchain as the real build will use it. */
-    const char *rehearsal, *rehearsal_digest, *cmake;
-    bool from_cmake;         /* Which names the user knows, and that a root is only a hint. */
-    bool enabled_by_project; /* Then CMake drops its cache when the compiler changes. */
+    const gp_cmake_setup *cmake; /* NULL in any other build system. */
 } gp_build_setup;
 
 typedef struct {
@@ -37,14 +45,12 @@ typedef struct {
     gp_archs archs; /* In each form that it takes. */
     const char *problem;
     bool clang;
-    bool is_named;      /* By the user, so that it is never replaced. */
-    bool named_by_root; /* The user named its folder, and not the compiler itself. */
+    bool is_named; /* By the user, so that it is never replaced. */
 
     /* What its trial found. */
     bool tried, chose_host_compiler, passed_over_project;
     const char *host_compiler; /* NULL for the compiler's default. */
     const char *host_notice;   /* Why it is not the first choice. */
-    const char *takeover;      /* What CMake's rehearsal left for the real build. */
 } gp_toolkit;
 
 typedef struct {
@@ -66,7 +72,7 @@ GP_INTERNAL const char *gp_toolkit_label(gp_context *context, const gp_toolkit *
 GP_INTERNAL const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char *flags,
                                        gp_strings arguments);
 /* The same, but returns its output however it ends. */
-GP_INTERNAL const char *gp_toolkit_output(gp_context *context, const gp_toolkit *toolkit,
+GP_INTERNAL const char *gp_toolkit_output(gp_context *context, gp_toolkit *toolkit,
                                           const char *flags, gp_strings arguments);
 
 /* The entries of each parent whose names start so, newest first. */
@@ -83,6 +89,7 @@ typedef struct {
     /* What was found: its file, then those that it needs; and the header's folder. */
     gp_strings files;
     const char *include_folder;
+    const char *target; /* What CMake links in place of the files; or NULL. */
 } gp_linked_library;
 
 typedef struct {

@@ -7,22 +7,29 @@
 #include <errno.h>
 #include <string.h>
 
-#define REHEARSAL_FILE_LIMIT ((size_t)16 << 20)
-
 typedef struct {
     const gp_trial *trial;
     const gp_trial_details *details;
+    const char *name; /* In the memo. */
     const char *folder, *failure;
-} kernel_job;
+} trial_job;
+
+static const char *save_in_folder(gp_context *context, const char *folder, const char *name,
+                                  const char *content) {
+    const char *path = gp_path_join(context, folder, name);
+    gp_text text = gp_text_new(context);
+    gp_text_add(&text, content);
+    gp_save_file(context, path, text);
+    return path;
+}
 
 static void compile_kernel(gp_context *context, void *data) {
-    kernel_job *job = data;
+    trial_job *job = data;
     gp_toolkit toolkit = job->trial->toolkit;
-    gp_text source = gp_text_new(context);
     gp_strings words = {0};
-    gp_text_add(&source, job->details->source);
-    gp_strings_add(context, &words, gp_path_join(context, job->folder, job->details->file_name));
-    gp_save_file(context, words.items[0], source);
+    gp_strings_add(
+        context, &words,
+        save_in_folder(context, job->folder, job->details->file_name, job->details->source));
     gp_strings_add(context, &words, "-o");
     gp_strings_add(context, &words, gp_path_join(context, job->folder, "trial" GP_PROGRAM_SUFFIX));
     gp_strings_extend(context, &words, job->details->flags);
@@ -30,57 +37,97 @@ static void compile_kernel(gp_context *context, void *data) {
     job->failure = toolkit.problem;
 }
 
-static gp_trial_result run_kernel(gp_context *context, const gp_trial *trial,
-                                  const gp_trial_details *details) {
-    const char *parent = trial->memo->folder;
-    kernel_job job = {trial, details, gp_folder_create_temporary(context, parent), NULL};
-    if (!job.folder)
-        return (gp_trial_result){
-            gp_format(context, "cannot create a folder for it in %s: %s",
-                      gp_or(parent, gp_or(gp_own_variable("TMPDIR"), "the temporary folder")),
-                      strerror(errno)),
-            NULL};
-    bool ran = gp_attempt(context, compile_kernel, &job);
-    gp_strings leftovers = gp_folder_list(context, job.folder);
-    for (size_t i = 0; i < leftovers.count; i++)
-        gp_file_remove(gp_path_join(context, job.folder, leftovers.items[i]));
-    gp_file_remove(job.folder);
-    if (!ran)
-        gp_fail_again(context);
-    return (gp_trial_result){job.failure, NULL};
+const char *gp_enabling_architecture(const gp_enabling *enabling, const gp_cmake_setup *cmake) {
+    if (!enabling->architecture)
+        return "OFF";
+    return enabling->lacks_default || cmake->has_cached_list ? enabling->architecture : NULL;
 }
 
-/* cmake/detail/rehearsal/run.cmake takes these, and leaves a takeover or a complaint. */
-static gp_trial_result run_rehearsal(gp_context *context, const gp_trial *trial,
-                                     const gp_trial_details *details, const char *name) {
-    const gp_toolkit *toolkit = &trial->toolkit;
-    const char *folder =
-        gp_path_join(context, trial->memo->folder, gp_format(context, "%s.d", name));
-    const char *settings[][2] = {
-        {"runtime_folder", details->runtime_folder},
-        {"folder", folder},
+static void add_definitions(gp_context *context, gp_strings *words, const char *start,
+                            gp_strings assignments) {
+    for (size_t i = 0; i < assignments.count; i++)
+        gp_strings_add(context, words, gp_format(context, "-D%s%s", start, assignments.items[i]));
+}
+
+/* templates/check.cmake.in reads these. Of two values for a name, CMake takes the last. */
+static gp_strings arguments_of_check(gp_context *context, const trial_job *job) {
+    const gp_toolkit *toolkit = &job->trial->toolkit;
+    const gp_cmake_setup *cmake = job->trial->setup.cmake;
+    const gp_trial_details *details = job->details;
+    const char *where[] = {"-S", job->folder, "-B", job->folder, "-G", cmake->generator};
+    const char *own[][2] = {
+        {"language", gp_builder_of(toolkit->backend)->language},
         {"compiler", toolkit->compiler},
         {"arguments", toolkit->arguments},
-        {"architecture", gp_or(details->architecture, "OFF")},
-        {"host_compiler", trial->setup.host_compiler},
-        {"toolkit_root", details->root},
+        {"host_compiler", job->trial->setup.host_compiler},
+        {"architecture", gp_enabling_architecture(&details->enabling, cmake)},
+        {"kernel", details->file_name},
+        {"needs_kernel", details->cmake_builds_no_kernel ? "1" : "0"},
     };
-    gp_strings words = {0};
-    for (size_t i = 0; i < GP_COUNT(settings); i++)
+    gp_strings words = {where, GP_COUNT(where)};
+    add_definitions(context, &words, "", details->enabling.cache);
+    add_definitions(context, &words, "", cmake->given);
+    add_definitions(context, &words, "", cmake->variables);
+    add_definitions(context, &words, "check_wins_", cmake->variables);
+    add_definitions(context, &words, "check_environment_", details->enabling.environment);
+    for (size_t i = 0; i < GP_COUNT(own); i++)
         gp_strings_add(context, &words,
-                       gp_format(context, "-D%s=%s", settings[i][0], gp_or(settings[i][1], "")));
-    gp_strings_add(context, &words, "-P");
-    gp_strings_add(context, &words, trial->setup.rehearsal);
-    gp_toolkit cmake = {.compiler = trial->setup.cmake};
-    gp_text left;
-    if (!gp_toolkit_run(context, &cmake, NULL, words))
-        return (gp_trial_result){cmake.problem, NULL};
-    if (!gp_file_read(context, gp_path_join(context, folder, "takeover"), REHEARSAL_FILE_LIMIT,
-                      &left))
-        return (gp_trial_result){NULL, left.data};
-    const char *unread = gp_file_read(context, gp_path_join(context, folder, "complaint"),
-                                      REHEARSAL_FILE_LIMIT, &left);
-    return (gp_trial_result){unread ? unread : left.data, NULL};
+                       gp_format(context, "-Dcheck_%s=%s", own[i][0], gp_or(own[i][1], "")));
+    return words;
+}
+
+/* The last words of a build step that failed, else the start of CMake's own error. */
+static const char *complaint_in_log(gp_context *context, const char *log) {
+    gp_strings lines = gp_split(context, log, "\r\n");
+    gp_text error = gp_text_new(context);
+    bool in_error = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** [")))
+            return gp_trimmed(context, lines.items[i - 1], strlen(lines.items[i - 1]));
+        gp_strings words = gp_split(context, in_error && *line == ' ' ? line : NULL, GP_SPACE);
+        for (size_t w = 0; w < words.count; w++)
+            gp_text_join(&error, " ", words.items[w]);
+        if (*line != ' ')
+            in_error = !error.length && gp_starts_with(line, "CMake Error");
+    }
+    return error.length ? error.data : "it failed";
+}
+
+static void check_with_cmake(gp_context *context, void *data) {
+    trial_job *job = data;
+    const gp_cmake_setup *setup = job->trial->setup.cmake;
+    gp_toolkit cmake = {.compiler = setup->program};
+    save_in_folder(context, job->folder, "CMakeLists.txt", setup->check_project);
+    save_in_folder(context, job->folder, job->details->file_name, job->details->source);
+    const char *log = gp_toolkit_output(context, &cmake, NULL, arguments_of_check(context, job));
+    if (!cmake.problem)
+        return;
+    gp_text failure = gp_text_new(context);
+    gp_text_format(&failure, "%.400s",
+                   gp_contains(log, "CMake Error") ? complaint_in_log(context, log)
+                                                   : cmake.problem);
+    for (size_t i = 0; i < setup->variables.count; i++)
+        if (gp_contains(setup->variables.items[i], "_COMPILER_LAUNCHER="))
+            gp_text_format(&failure, " (with %s)", setup->variables.items[i]);
+    gp_text_format(&failure, "; see %s",
+                   save_in_folder(context, job->trial->memo->folder,
+                                  gp_format(context, "%s.log", job->name), log));
+    job->failure = failure.data;
+}
+
+static const char *run_in_new_folder(gp_context *context, trial_job *job, gp_work *work) {
+    const char *parent = job->trial->memo->folder;
+    job->folder = gp_folder_create_temporary(context, parent);
+    if (!job->folder)
+        return gp_format(context, "cannot create a folder for it in %s: %s",
+                         gp_or(parent, gp_or(gp_own_variable("TMPDIR"), "the temporary folder")),
+                         strerror(errno));
+    bool ran = gp_attempt(context, work, job);
+    gp_folder_remove(context, job->folder);
+    if (!ran)
+        gp_fail_again(context);
+    return job->failure;
 }
 
 typedef struct {
@@ -88,67 +135,65 @@ typedef struct {
 } trial_key;
 
 static trial_key key_of_trial(gp_context *context, const gp_trial *trial,
-                              const gp_trial_details *details, bool rehearsal) {
+                              const gp_trial_details *details, bool by_cmake) {
     const gp_build_setup *setup = &trial->setup;
     gp_text subject = gp_text_new(context), print = gp_text_new(context);
     gp_record_write(&subject, "compiler", trial->toolkit.compiler);
     gp_record_write(&subject, "host", gp_or(setup->host_compiler, ""));
-    gp_record_write(&subject, "flags", rehearsal ? "" : gp_or(setup->flags, ""));
+    gp_record_write(&subject, "flags", by_cmake ? "" : gp_or(setup->flags, ""));
     gp_record_write(&subject, "file", details->file_name);
     gp_record_write(&subject, "subject", gp_or(details->subject, ""));
     gp_text_add(&print, details->fingerprint);
-    gp_record_write(&print, "settings", rehearsal ? gp_or(setup->rehearsal_digest, "") : "");
-    return (trial_key){gp_format(context, "%s-%s", rehearsal ? "rehearsal" : "trial",
-                                 gp_digest(context, subject.data)),
-                       print.data};
+    gp_record_write(&print, "settings", by_cmake ? setup->cmake->fingerprint : "");
+    return (trial_key){
+        gp_format(context, "%s-%s", by_cmake ? "check" : "trial", gp_digest(context, subject.data)),
+        print.data};
 }
 
-static gp_trial_result run_or_recall(gp_context *context, const gp_trial *trial,
-                                     const gp_trial_details *details, bool rehearsal) {
-    trial_key key = key_of_trial(context, trial, details, rehearsal);
+static const char *run_or_recall(gp_context *context, const gp_trial *trial,
+                                 const gp_trial_details *details, bool by_cmake) {
+    trial_key key = key_of_trial(context, trial, details, by_cmake);
     const char *kept = gp_memo_recall(context, trial->memo, key.name, key.fingerprint);
     if (kept)
-        return (gp_trial_result){gp_record_find(context, kept, "failure"),
-                                 gp_record_find(context, kept, "takeover")};
-    gp_trial_result result = rehearsal ? run_rehearsal(context, trial, details, key.name)
-                                       : run_kernel(context, trial, details);
-    gp_text records = gp_text_new(context);
-    gp_record_write(&records, result.failure ? "failure" : "takeover",
-                    gp_or(result.failure, gp_or(result.takeover, "")));
-    gp_memo_keep(context, trial->memo, key.name, key.fingerprint, !result.failure, records.data);
-    return result;
+        return *kept ? kept : NULL;
+    trial_job job = {trial, details, key.name, NULL, NULL};
+    const char *failure =
+        run_in_new_folder(context, &job, by_cmake ? check_with_cmake : compile_kernel);
+    if (failure && !*failure)
+        failure = "it failed";
+    gp_memo_keep(context, trial->memo, key.name, key.fingerprint, !failure, gp_or(failure, ""));
+    return failure;
 }
 
 static gp_trial_details details_of(gp_context *context, const gp_trial *trial) {
     return gp_builder_of(trial->toolkit.backend)->describe_trial(context, trial);
 }
 
-gp_trial_result gp_trial_compile(gp_context *context, const gp_trial *trial,
-                                 const gp_trial_details *details) {
+const char *gp_trial_compile(gp_context *context, const gp_trial *trial,
+                             const gp_trial_details *details) {
     return run_or_recall(context, trial, details, false);
 }
 
-gp_trial_result gp_trial_kernel(gp_context *context, const gp_trial *trial) {
+const char *gp_trial_kernel(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
     return run_or_recall(context, trial, &details, false);
 }
 
-gp_trial_result gp_trial_run(gp_context *context, const gp_trial *trial) {
+const char *gp_trial_run(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
-    return run_or_recall(context, trial, &details, trial->setup.rehearsal != NULL);
+    return run_or_recall(context, trial, &details, trial->setup.cmake != NULL);
 }
 
 /* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
 const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const char *failure) {
     const char *label = gp_toolkit_label(context, &trial->toolkit);
-    const char *kernel = trial->setup.rehearsal ? gp_trial_kernel(context, trial).failure : failure;
+    const char *kernel = trial->setup.cmake ? gp_trial_kernel(context, trial) : failure;
     return kernel ? gp_format(context, "%s cannot build a trial kernel: %s", label, kernel)
                   : gp_format(context, "CMake cannot enable %s: %s", label, failure);
 }
 
 bool gp_trial_passed_before(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
-    trial_key key = key_of_trial(context, trial, &details, trial->setup.rehearsal != NULL);
-    const char *kept = gp_memo_recall(context, trial->memo, key.name, key.fingerprint);
-    return kept && !gp_record_find(context, kept, "failure");
+    trial_key key = key_of_trial(context, trial, &details, trial->setup.cmake != NULL);
+    return gp_equal(gp_memo_recall(context, trial->memo, key.name, key.fingerprint), "");
 }

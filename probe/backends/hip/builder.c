@@ -41,7 +41,12 @@ static gp_trial_details describe_hip_trial(gp_context *context, const gp_trial *
         .fingerprint = gp_format(
             context, "%s%s", gp_hip_toolkit_fingerprint(context, &trial->toolkit, &trial->setup),
             gp_file_stamp(context, file)),
-        .architecture = trial->archs.count ? gp_archs_text(context, &trial->archs) : NULL};
+        .cmake_builds_no_kernel = true};
+    /* With no architecture or platform, CMake would guess, or fail where there is no GPU. */
+    details.enabling.architecture =
+        trial->archs.count ? gp_archs_text(context, &trial->archs) : NULL;
+    details.enabling.lacks_default = true;
+    gp_strings_add(context, &details.enabling.cache, "CMAKE_HIP_PLATFORM=amd");
     gp_strings_add_shell_words(context, &details.flags,
                                gp_archs_spelt_for(context, &trial->archs, "clang"));
     if (*file)
@@ -61,10 +66,9 @@ static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_b
     for (size_t i = 0; i < chips.count && !trial.archs.count; i++)
         if (gp_gfx_is_plain(&chips.items[i]) && gp_archs_find(&toolkit->archs, &chips.items[i]))
             trial.archs = (gp_archs){&chips.items[i], 1};
-    gp_trial_result result = gp_trial_run(context, &trial);
-    toolkit->takeover = result.takeover;
-    if (result.failure)
-        toolkit->problem = gp_trial_explain(context, &trial, result.failure);
+    const char *failure = gp_trial_run(context, &trial);
+    if (failure)
+        toolkit->problem = gp_trial_explain(context, &trial, failure);
 }
 
 /* A compiler may list a generic target and need a flag for it, and a chip may lack a feature. */
@@ -77,12 +81,12 @@ static const char *try_special_archs(gp_context *context, const gp_trial *trial)
     if (!special.archs.count)
         return NULL;
     gp_trial_details details = describe_hip_trial(context, &special);
-    details.subject = details.architecture;
+    details.subject = gp_archs_text(context, &special.archs);
     details.source = "__attribute__((global)) void trial(int *out) { *out = 1; }\n";
     details.flags = gp_split(context, "-c -nogpuinc --cuda-device-only", " ");
     gp_strings_add_shell_words(context, &details.flags,
                                gp_archs_spelt_for(context, &special.archs, "clang"));
-    const char *failure = gp_trial_compile(context, &special, &details).failure;
+    const char *failure = gp_trial_compile(context, &special, &details);
     return failure ? gp_format(context, "%s cannot build for %s: %s",
                                gp_toolkit_label(context, &trial->toolkit), details.subject, failure)
                    : NULL;
@@ -95,6 +99,8 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
 
 const gp_builder *gp_hip_builder(void) {
     static const gp_builder builder = {
+        .root_variable = "ROCM_PATH",
+        .header = "hip/hip_runtime_api.h",
         .find = gp_hip_find,
         .installed = gp_hip_installed,
         .notice = gp_hip_notice,
@@ -105,6 +111,7 @@ const gp_builder *gp_hip_builder(void) {
         .compiler_option = "HIPCXX=",
         .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
         .torch_variable = "PYTORCH_ROCM_ARCH",
+        .cmake_archs_variables = "CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS",
         .read_environment = read_hip_environment,
         .ask = gp_hip_ask_compiler,
         .try_out = try_hip_toolkit,

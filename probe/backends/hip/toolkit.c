@@ -84,11 +84,7 @@ static gp_toolkits search_clangs(gp_context *context, const gp_settings *setting
     add_clang_of_root(context, &found, named_rocm_root(context, setup),
                       setup->root || gp_own_variable("ROCM_PATH") ? "ROCM_PATH" : "HIP_PATH");
     for (size_t i = 0; i < found.count; i++)
-        found.items[i].is_named = found.items[i].named_by_root = true;
-    if (setup->earlier_compiler && gp_file_is_program(setup->earlier_compiler))
-        gp_toolkits_add_new(
-            context, &found,
-            gp_toolkit_at(context, gp_backend_named("hip"), setup->earlier_compiler, "the cache"));
+        found.items[i].is_named = true;
     add_clang_of_root(context, &found, root_of_hipconfig(context), "hipconfig");
     if (!first_only || !found.count)
         add_clang_of_hipconfig(context, &found);

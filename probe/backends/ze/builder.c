@@ -64,6 +64,8 @@ static void start_ze_recipe(gp_context *context, const gp_toolkit *toolkit,
 
 const gp_builder *gp_ze_builder(void) {
     static const gp_builder builder = {
+        .root_variable = "ZE_ROOT",
+        .header = ZE_HEADER,
         .find = find_ze_header,
         .find_library = find_ze_library,
         .start_recipe = start_ze_recipe,

@@ -41,8 +41,9 @@ static void add_roots_of_flags(gp_context *context, gp_strings *roots, const cha
 
 void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit) {
     /* nvcc prints its settings, and then refuses the file before it needs a host compiler. */
+    gp_toolkit asked = *toolkit;
     const char *settings =
-        gp_toolkit_output(context, toolkit, NULL, gp_split(context, "-v no-such-input", " "));
+        gp_toolkit_output(context, &asked, NULL, gp_split(context, "-v no-such-input", " "));
     const char *folder = gp_labelled_value(context, settings, "#$ _HERE_=");
     if (!folder || !gp_path_is_absolute(folder))
         return;
@@ -78,7 +79,7 @@ static const char *toolkits_at_odds(gp_context *context, const gp_build_setup *s
 const char *gp_cuda_notice(gp_context *context, const gp_build_setup *setup, const gp_memo *memo) {
     gp_toolkit named = {.roots = gp_cuda_named_roots(context, setup)};
     /* Outside CMake, --toolkit-root is refused instead. */
-    bool is_empty = named.roots.count && (setup->from_cmake || !setup->root) &&
+    bool is_empty = named.roots.count && (setup->cmake || !setup->root) &&
                     !gp_cuda_header(context, &named, setup, NULL);
     for (size_t i = 0; i < named.roots.count; i++)
         is_empty = is_empty && !gp_exists(gp_path_join(context, named.roots.items[i],

@@ -5,9 +5,27 @@
 
 #include <string.h>
 
-static const char *root_for_cmake(const gp_toolkit *toolkit) {
-    bool is_nvcc_alone = !toolkit->clang && !toolkit->arguments;
-    return is_nvcc_alone || !toolkit->stated_roots.count ? NULL : toolkit->stated_roots.items[0];
+static const char *root_of_toolkit(gp_context *context, const gp_toolkit *toolkit,
+                                   const char *include) {
+    if (toolkit->stated_roots.count)
+        return toolkit->stated_roots.items[0];
+    const char *inside = toolkit->compiler ? gp_path_parent(context, toolkit->compiler) : include;
+    return inside ? gp_path_parent(context, inside) : NULL;
+}
+
+/* What nvcc links, by the last -cudart among its flags. */
+static const char *runtime_of_flags(gp_context *context, const gp_toolkit *toolkit,
+                                    const gp_build_setup *setup) {
+    const char *all[] = {gp_own_variable("NVCC_PREPEND_FLAGS"), toolkit->arguments, setup->flags,
+                         gp_own_variable("NVCC_APPEND_FLAGS")};
+    const char *kind = "static";
+    for (size_t i = 0; i < GP_COUNT(all); i++) {
+        gp_strings words = gp_split(context, all[i], "=" GP_SPACE);
+        for (size_t w = 0; w + 1 < words.count; w++)
+            if (gp_equal(words.items[w], "-cudart") || gp_equal(words.items[w], "--cudart"))
+                kind = words.items[w + 1];
+    }
+    return kind;
 }
 
 static void judge_cuda_header(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
@@ -40,7 +58,7 @@ static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
     /* From CUDA 13, Thrust, CUB and libcu++ are there. */
     const char *cccl = gp_path_join(context, gp_or(include, ""), "cccl");
     gp_strings_add_new(context, &recipe->include_folders, include && gp_exists(cccl) ? cccl : NULL);
-    recipe->root = root_for_cmake(toolkit);
+    recipe->root = root_of_toolkit(context, toolkit, include);
     for (size_t i = 0; i < GP_COUNT(runtimes); i++)
         GP_APPEND(context, &recipe->runtimes,
                   gp_cuda_find_library(context, toolkit, setup, runtimes[i]));
@@ -51,7 +69,8 @@ static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
     gp_text_add(&flags, gp_or(toolkit->arguments, ""));
     gp_text_join(&flags, " ",
                  gp_archs_spelt_for(context, archs, toolkit->clang ? "clang" : "nvcc"));
-    recipe->host_compiler = gp_or(toolkit->host_compiler, setup->host_compiler);
+    recipe->runtime_kind = runtime_of_flags(context, toolkit, setup);
+    recipe->host_compiler = toolkit->tried ? toolkit->host_compiler : setup->host_compiler;
     if (recipe->host_compiler && !toolkit->clang)
         gp_text_join(&flags, " ", ccbin_flag(context, recipe->host_compiler));
     if (recipe->host_compiler && toolkit->chose_host_compiler)
@@ -82,6 +101,37 @@ static gp_strings flags_of_cuda_trial(gp_context *context, const gp_trial *trial
     return words;
 }
 
+/* nvcc looks for its runtime in lib64, which a Python wheel lacks. */
+static bool is_laid_out_as_a_wheel(gp_context *context, const char *runtime_folder) {
+    const char *root = gp_path_parent(context, runtime_folder);
+    return gp_equal(gp_path_name(runtime_folder), "lib") &&
+           gp_exists(gp_path_join(context, root, "bin/nvcc.profile")) &&
+           !gp_exists(gp_path_join(context, root, "lib64")) &&
+           !gp_exists(gp_path_join(context, root, "targets"));
+}
+
+static gp_enabling enabling_of_cuda(gp_context *context, const gp_trial *trial,
+                                    const char *runtime_folder) {
+    const gp_toolkit *toolkit = &trial->toolkit;
+    /* Behind a launcher, CMake cannot tell nvcc's default. */
+    gp_enabling enabling = {.lacks_default = toolkit->arguments != NULL};
+    if (trial->archs.count)
+        enabling.architecture = gp_format(context, "%" PRId64, gp_sm_number(trial->archs.items));
+    /* So that CMake finds this toolkit for Clang, and in directories without the language. */
+    const char *root = root_of_toolkit(context, toolkit, NULL);
+    if (!gp_equal(toolkit->origin, "PATH") && !gp_cuda_named_roots(context, &trial->setup).count &&
+        root)
+        gp_strings_add(context, &enabling.cache, gp_format(context, "CUDAToolkit_ROOT=%s", root));
+    gp_strings_add(context, &enabling.environment, "CUDAARCHS=");
+    if (trial->setup.host_compiler) /* There it would win over the variable. */
+        gp_strings_add(context, &enabling.environment, "CUDAHOSTCXX=");
+    if (runtime_folder && is_laid_out_as_a_wheel(context, runtime_folder)) /* CMake keeps it. */
+        gp_strings_add(context, &enabling.environment,
+                       gp_format(context, "NVCC_APPEND_FLAGS=%s -L%s",
+                                 gp_or(gp_own_variable("NVCC_APPEND_FLAGS"), ""), runtime_folder));
+    return enabling;
+}
+
 static gp_trial_details describe_cuda_trial(gp_context *context, const gp_trial *trial) {
     const gp_build_setup *setup = &trial->setup;
     gp_linked_library runtime =
@@ -105,11 +155,7 @@ static gp_trial_details describe_cuda_trial(gp_context *context, const gp_trial 
                   "int main() { trial<<<1, 1>>>(static_cast<int *>(NULL)); }\n",
         .flags = flags_of_cuda_trial(context, trial, folder),
         .fingerprint = print.data,
-        .architecture = trial->archs.count
-                            ? gp_format(context, "%" PRId64, gp_sm_number(&trial->archs.items[0]))
-                            : NULL,
-        .root = root_for_cmake(&trial->toolkit),
-        .runtime_folder = folder};
+        .enabling = enabling_of_cuda(context, trial, folder)};
 }
 
 static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
@@ -126,6 +172,9 @@ static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_
 
 const gp_builder *gp_cuda_builder(void) {
     static const gp_builder builder = {
+        .root_variable = "CUDAToolkit_ROOT",
+        .cmake_package = "CUDAToolkit",
+        .cmake_namespace = "CUDA::",
         .find = gp_cuda_find,
         .installed = gp_cuda_installed,
         .notice = gp_cuda_notice,
@@ -136,6 +185,7 @@ const gp_builder *gp_cuda_builder(void) {
         .compiler_option = "--nvcc=",
         .archs_variables = "CUDAARCHS",
         .torch_variable = "TORCH_CUDA_ARCH_LIST",
+        .cmake_archs_variables = "CMAKE_CUDA_ARCHITECTURES",
         .read_environment = read_cuda_environment,
         .ask = gp_cuda_ask_compiler,
         .try_out = gp_cuda_try,

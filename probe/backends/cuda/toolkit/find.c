@@ -41,9 +41,6 @@ static toolkit_places list_toolkit_places(gp_context *context, const gp_settings
     gp_strings named = gp_cuda_named_roots(context, setup);
     for (size_t i = 0; i < named.count; i++)
         add_toolkit_root(context, &places, "CUDAToolkit_ROOT", named.items[i]);
-    if (setup->earlier_compiler)
-        GP_APPEND(context, &places,
-                  ((toolkit_place){"the cache", gp_path_parent(context, setup->earlier_compiler)}));
     /* A conda recipe's compilers are in a prefix of their own. */
     add_toolkit_root(context, &places, "the conda environment",
                      gp_own_variable("CONDA_BUILD") ? gp_own_variable("BUILD_PREFIX") : NULL);
@@ -68,7 +65,7 @@ gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
                         const gp_build_setup *setup) {
     const char *command = gp_or(setup->compiler, gp_own_variable("CUDACXX"));
     if (command) {
-        const char *option = setup->from_cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
+        const char *option = setup->cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
         gp_toolkit named = gp_toolkit_at(context, gp_backend_named("cuda"), command,
                                          setup->compiler ? option : "CUDACXX");
         named.is_named = true;
@@ -84,13 +81,13 @@ gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
             gp_toolkit found =
                 gp_toolkit_at(context, gp_backend_named("cuda"), nvcc, place->origin);
             gp_strings_extend(context, &found.roots, none.roots);
-            found.is_named = found.named_by_root = i < named_roots;
+            found.is_named = i < named_roots;
             return found;
         }
         /* A toolkit with headers and no compiler still serves a driver-only component. */
         if (!gp_equal(place->origin, "PATH"))
             gp_strings_add(context, &none.roots, gp_path_parent(context, place->folder));
-        if (i + 1 == named_roots && setup->root && !setup->from_cmake) {
+        if (i + 1 == named_roots && setup->root && !setup->cmake) {
             none.problem = gp_format(context, "--toolkit-root: %s has no nvcc", place->folder);
             none.is_named = true;
             return none;
@@ -272,7 +269,7 @@ gp_linked_library gp_cuda_find_library(gp_context *context, const gp_toolkit *to
     name = gp_equal(name, "cuda") ? "cuda_driver" : name;
     const char *kind = gp_ends_with(name, "_static") ? "_static" : "";
     const char *base = gp_copy(context, name, strlen(name) - strlen(kind)), *needs = NULL;
-    gp_linked_library library = {name, name, gp_format(context, "%s.h", base), {0}, NULL};
+    gp_linked_library library = {.name = name, .stem = name, .header = gp_format(context, "%s.h", base)};
     bool is_toolkits = false; /* Else it is a product of its own, such as NCCL. */
     size_t row = row_of_library(base);
     if (row < GP_COUNT(known_libraries)) {

@@ -114,13 +114,13 @@ static const char *describe_failure(gp_context *context, const gp_trial *trial,
 
 static const char *cure_by_flags(gp_context *context, gp_trial trial) {
     const char *flags = trial.setup.flags;
-    if (!flags || !*flags || !gp_trial_kernel(context, &trial).failure)
+    if (!flags || !*flags || !gp_trial_kernel(context, &trial))
         return NULL;
     trial.setup.flags = NULL;
-    if (gp_trial_kernel(context, &trial).failure)
+    if (gp_trial_kernel(context, &trial))
         return NULL;
     return gp_format(context, "The cause is among the flags '%s' (%s): it builds without them",
-                     flags, trial.setup.from_cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
+                     flags, trial.setup.cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
 }
 
 static const char *cure_by_host_compiler(gp_context *context, const gp_trial *trial) {
@@ -129,10 +129,9 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
     for (size_t i = 0; i < hosts.count; i++) {
         const char *host = *hosts.items[i] ? hosts.items[i] : gp_program_named(context, "g++");
         gp_trial other = with_host(*trial, gp_or(host, named));
-        if (!host || gp_trial_run(context, &other).failure)
+        if (!host || gp_trial_run(context, &other))
             continue;
-        bool by_option =
-            !trial->setup.from_cmake && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
+        bool by_option = !trial->setup.cmake && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
         return gp_format(context, "The cause is the host compiler %s. It builds with %s%s%s", named,
                          by_option ? "--host-compiler=" : "CUDAHOSTCXX=", host,
                          by_option ? "" : " in the environment");
@@ -159,11 +158,9 @@ static size_t first_host_to_try(gp_context *context, const gp_trial *trial,
     return 0;
 }
 
-/* On Windows nvcc takes only the prompt's cl.exe. A CMake project that is not rehearsed will enable
- * CUDA itself, and would not hear of the choice. */
+/* On Windows nvcc takes only the prompt's cl.exe. */
 static bool may_choose_host(const gp_toolkit *toolkit, const gp_build_setup *setup) {
-    return !toolkit->clang && !*GP_PROGRAM_SUFFIX && (setup->rehearsal || !setup->from_cmake) &&
-           !gp_host_compiler_is_named(toolkit, setup);
+    return !toolkit->clang && !*GP_PROGRAM_SUFFIX && !gp_host_compiler_is_named(toolkit, setup);
 }
 
 void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
@@ -174,21 +171,20 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
     gp_strings hosts = may_choose ? hosts_to_try(context, &trial) : (gp_strings){&named, 1};
     for (size_t i = first_host_to_try(context, &trial, &hosts); i < hosts.count; i++) {
         gp_trial each = with_host(trial, hosts.items[i]);
-        gp_trial_result result = gp_trial_run(context, &each);
-        if (!result.failure) {
+        const char *failure = gp_trial_run(context, &each);
+        if (!failure) {
             toolkit->host_compiler = each.setup.host_compiler;
             toolkit->chose_host_compiler = may_choose && toolkit->host_compiler;
             toolkit->passed_over_project = i > 0 && gp_host_compiler_of_project(context, setup);
-            toolkit->takeover = result.takeover;
             if (problem)
                 toolkit->host_notice =
                     gp_format(context, "%s is used, since with %s, %s", host_label(hosts.items[i]),
                               host_label(hosts.items[0]), problem);
             return;
         }
-        problem = problem ? problem : describe_failure(context, &each, result.failure);
+        problem = problem ? problem : describe_failure(context, &each, failure);
         /* Beyond nvcc's default, another host compiler cures only what fails without CMake too. */
-        if (!*hosts.items[i] && setup->rehearsal && !gp_trial_kernel(context, &each).failure)
+        if (!*hosts.items[i] && setup->cmake && !gp_trial_kernel(context, &each))
             break;
     }
     trial = with_host(trial, hosts.items[0]);

@@ -1,0 +1,117 @@
+# What a build directory keeps from one configure to the next, in these internal cache entries:
+#   _GPUPROBE_SAW_<back end>       its variables of the environment have had their turn
+#   _GPUPROBE_ENV_<name>           one that CMake reads when it enables a language, until then
+#   _GPUPROBE_KEPT_<LANG>_<part>   the toolchain that CMake has examined, and will not change
+#   _GPUPROBE_UNCHOSEN_<variable>  the help and the value of a cached list that nobody asked for
+#   _GPUPROBE_WAS_ON_<key>, _GPUPROBE_WARNED_OF_PACKAGING  for warnings
+
+# Stops the configure. What it took from the environment is not kept, since that may be the cause.
+function(_gpuprobe_refuse text)
+  _gpuprobe_get(taken configure from_environment)
+  foreach(entry IN LISTS taken_from_environment)
+    unset(${entry} CACHE)
+  endforeach()
+  message(FATAL_ERROR "${text}")
+endfunction()
+
+# Caches a variable of the environment, unless the entry exists.
+function(_gpuprobe_cache_from_environment entry name help)
+  if(NOT DEFINED CACHE{${entry}})
+    set(${entry} "$ENV{${name}}" CACHE STRING "${help}")
+    _gpuprobe_append(configure from_environment ${entry})
+  endif()
+endfunction()
+
+# As in any CMake project, the first configure's environment counts, so that a rerun from another
+# shell builds the same. A component may be off then, so what its language reads is held for later.
+function(_gpuprobe_keep_environment backend)
+  _gpuprobe_read_backend(${backend})
+  set(help "native, portable, native-or-portable, none, architectures, or saved reports")
+  _gpuprobe_cache_from_environment(GPUPROBE_BUILD_FOR GPUPROBE_BUILD_FOR "${help}")
+  set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY TYPE STRING)
+  set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY HELPSTRING "${help}")
+  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
+    if(NOT _GPUPROBE_SAW_${backend} AND NOT "$ENV{${name}}" STREQUAL "")
+      _gpuprobe_cache_from_environment(${variable} ${name} "The GPUs to build for, from ${name}")
+      _gpuprobe_append(configure from_environment _GPUPROBE_SAW_${backend})
+    endif()
+  endforeach()
+  set(_GPUPROBE_SAW_${backend} TRUE CACHE INTERNAL "")
+  foreach(name IN LISTS backend_ENVIRONMENT)
+    if(DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
+      unset(_GPUPROBE_ENV_${name} CACHE)
+    elseif(DEFINED ENV{${name}})
+      set(_GPUPROBE_ENV_${name} "$ENV{${name}}" CACHE INTERNAL "")
+    elseif(NOT "${_GPUPROBE_ENV_${name}}" STREQUAL "")
+      set(ENV{${name}} "${_GPUPROBE_ENV_${name}}")
+      message(STATUS "GpuProbe: ${name} is $ENV{${name}}, as in an earlier configure. Set it "
+                     "again, even to nothing, to replace that.")
+    endif()
+  endforeach()
+endfunction()
+
+# Reconfigures when a saved report changes. The cache gets the request with absolute paths, since
+# CMake may next be run from another folder.
+function(_gpuprobe_follow_reports reports request)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reports})
+  if(GPUPROBE_BUILD_FOR AND GPUPROBE_BUILD_FOR STREQUAL "$CACHE{GPUPROBE_BUILD_FOR}")
+    set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY VALUE "${request}")
+  endif()
+endfunction()
+
+# Notes the toolchain of the first directory that has enabled a language, at or below the given one.
+function(_gpuprobe_note_toolchain language directory)
+  set(variable CMAKE_${language})
+  get_directory_property(enabled DIRECTORY "${directory}" DEFINITION ${variable}_COMPILER_LOADED)
+  if(enabled)
+    foreach(part IN ITEMS COMPILER COMPILER_ARG1 HOST_COMPILER)
+      get_directory_property(value DIRECTORY "${directory}" DEFINITION ${variable}_${part})
+      set(_GPUPROBE_KEPT_${language}_${part} "${value}" CACHE INTERNAL "")
+    endforeach()
+    _gpuprobe_set(language/${language} is_noted TRUE)
+  endif()
+  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _gpuprobe_get(its language/${language} is_noted)
+    if(NOT its_is_noted)
+      _gpuprobe_note_toolchain(${language} "${child}")
+    endif()
+  endforeach()
+endfunction()
+
+# Brings the entries up to date with what the project has done. It sets two fields of the back end:
+# `open`, its lists that the cache has no request for, and `unchosen`, the values that they had.
+#
+# CMake caches a default list as it enables a language, with a help string that -D replaces. What
+# is cached once a component has been decided without a request, by anyone, is no request either.
+function(_gpuprobe_review_cache backend)
+  _gpuprobe_read_backend(${backend})
+  set(language "${backend_LANGUAGE}")
+  get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
+  _gpuprobe_get(its language/${language} is_noted)
+  if(language IN_LIST enabled AND NOT its_is_noted)
+    _gpuprobe_note_toolchain(${language} "${CMAKE_BINARY_DIR}")
+  endif()
+  _gpuprobe_get(its backend/${backend} open_at_component)
+  set(open "")
+  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
+    set(memory _GPUPROBE_UNCHOSEN_${variable})
+    get_property(help CACHE ${variable} PROPERTY HELPSTRING)
+    set(entry "${help}=$CACHE{${variable}}")
+    set(may_be_default FALSE)
+    if((language IN_LIST enabled AND NOT DEFINED ${memory} AND "$ENV{${name}}" STREQUAL "")
+       OR ("${${memory}}" STREQUAL "=" AND (language IN_LIST enabled
+                                            OR DEFINED CACHE{CMAKE_${language}_COMPILER})))
+      set(may_be_default TRUE)
+    endif()
+    if(entry STREQUAL "=" OR entry STREQUAL "${${memory}}" OR variable IN_LIST its_open_at_component
+       OR (may_be_default AND entry MATCHES "^${language} architectures=${backend_DEFAULT_LIST}$"))
+      list(APPEND open ${variable})
+      _gpuprobe_set(backend/${backend} "unchosen/$CACHE{${variable}}" TRUE)
+    else()
+      set(entry "")
+    endif()
+    set(${memory} "${entry}" CACHE INTERNAL "")
+  endforeach()
+  _gpuprobe_set(backend/${backend} open "${open}")
+endfunction()

@@ -1,0 +1,116 @@
+# What all of the module uses: its records, and the reading of arguments.
+#
+# A record is a set of global properties, and lasts for one configure. <key> is a component's
+# "<PROJECT>/<NAME>", as identifiers.
+#   configure              known (see ask.cmake), backends (those named), program, request_file
+#   backend/<name>         row; open, unchosen and from_environment (see cache.cmake)
+#   project/<PROJECT>      is_generated, has_package_file, exported (keys)
+#   component/<key>        code: sets component_* and library_*; answer: the program's, until applied
+#   target/<target>/…      see architectures.cmake and link.cmake
+
+# Sets a field of a record.
+function(_gpuprobe_set record field value)
+  set_property(GLOBAL PROPERTY "_gpuprobe/${record}/${field}" "${value}")
+endfunction()
+
+# Adds an item to a field that is a list, unless it is there.
+function(_gpuprobe_append record field item)
+  get_property(items GLOBAL PROPERTY "_gpuprobe/${record}/${field}")
+  if(NOT item IN_LIST items)
+    set_property(GLOBAL APPEND PROPERTY "_gpuprobe/${record}/${field}" "${item}")
+  endif()
+endfunction()
+
+# Reads each of the fields that follow into <prefix>_<field>. One that was never set is "".
+function(_gpuprobe_get prefix record)
+  foreach(field IN LISTS ARGN)
+    get_property(value GLOBAL PROPERTY "_gpuprobe/${record}/${field}")
+    set(${prefix}_${field} "${value}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# True the first time that it is asked about a subject in this configure.
+function(_gpuprobe_first_time out subject)
+  get_property(seen GLOBAL PROPERTY "_gpuprobe/seen/${subject}" SET)
+  set_property(GLOBAL PROPERTY "_gpuprobe/seen/${subject}" TRUE)
+  string(COMPARE EQUAL "${seen}" 0 first)
+  set(${out} ${first} PARENT_SCOPE)
+endfunction()
+
+# One message, however many commands have it to say.
+function(_gpuprobe_say_once level text)
+  _gpuprobe_first_time(first "${text}")
+  if(first)
+    message(${level} "GpuProbe: ${text}")
+  endif()
+endfunction()
+
+# Calls a function once, at the end of the configure, when every target is final. The arguments are
+# plain names.
+function(_gpuprobe_at_end)
+  list(JOIN ARGV " " call)
+  _gpuprobe_first_time(first "${call}")
+  if(first AND NOT CMAKE_SCRIPT_MODE_FILE)
+    # A deferred call's arguments are evaluated when it runs, so they are put in now.
+    set(defer [[cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL]])
+    cmake_language(EVAL CODE "${defer} ${call})")
+  endif()
+endfunction()
+
+# Reads a part of the module that only some projects need.
+function(_gpuprobe_load name)
+  _gpuprobe_first_time(first "${name}")
+  if(first)
+    _gpuprobe_module_file(file ${name})
+    include("${file}")
+  endif()
+endfunction()
+
+# Text as a quoted argument in generated CMake code.
+function(_gpuprobe_quote out text)
+  string(REGEX REPLACE "([\\\\\"$@])" "\\\\\\1" text "${text}")
+  set(${out} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+# Text as an argument of a generator expression.
+function(_gpuprobe_expression_text out text)
+  string(REPLACE ">" "$<ANGLE-R>" text "${text}")
+  string(REPLACE "," "$<COMMA>" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Fails on what the caller's cmake_parse_arguments, with the prefix arg, could not place. Further
+# arguments are the items of lists that a misspelt keyword after them would have joined.
+function(_gpuprobe_check_arguments command)
+  if(NOT "${arg_UNPARSED_ARGUMENTS}" STREQUAL "")
+    list(JOIN arg_UNPARSED_ARGUMENTS " " words)
+    message(FATAL_ERROR "${command}: unknown arguments: ${words}")
+  elseif(NOT "${arg_KEYWORDS_MISSING_VALUES}" STREQUAL "")
+    message(FATAL_ERROR "${command}: ${arg_KEYWORDS_MISSING_VALUES} needs a value")
+  endif()
+  foreach(word IN LISTS ARGN)
+    if(word MATCHES "^[A-Z_]+$" AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
+      message(FATAL_ERROR "${command}: unknown keyword ${word}")
+    endif()
+  endforeach()
+endfunction()
+
+# "my-lib" as "MY_LIB".
+function(_gpuprobe_identifier out name)
+  string(MAKE_C_IDENTIFIER "${name}" name)
+  string(TOUPPER "${name}" name)
+  set(${out} "${name}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the given project, or else the current one, and <out>_id to its identifier.
+function(_gpuprobe_project out given)
+  if(given STREQUAL "" AND NOT DEFINED PROJECT_NAME)
+    message(FATAL_ERROR "GpuProbe: call project() first, or give PROJECT <name>")
+  elseif(given STREQUAL "")
+    set(given "${PROJECT_NAME}")
+  endif()
+  string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "-" given "${given}") # It names files.
+  _gpuprobe_identifier(id "${given}")
+  set(${out} "${given}" PARENT_SCOPE)
+  set(${out}_id "${id}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,136 @@
+/* A project's generated files: in the build directory, and as they are installed. */
+#include "module/module.h"
+
+#include "output/generate.h"
+#include "output/report.h"
+
+static const char *report_of_project(const gp_module_call *call) {
+    return gp_module_path(call, gp_format(call->context, "reports/%s.json", call->project));
+}
+
+void gp_answer_generate(gp_module_call *call) {
+    gp_context *context = call->context;
+    gp_generation generation = {.name = gp_entry(call, "project_name"),
+                                .version = gp_entry(call, "version"),
+                                .output_folder = gp_entry(call, "folder"),
+                                .cmake_folder = gp_entry(call, "folder"),
+                                .templates = gp_entries(call, "template")};
+    gp_generation_check(context, &generation);
+    gp_module_prepare(call, 0);
+    if (gp_awaits_emulator(call))
+        return;
+    gp_state_recall_decisions(call);
+    gp_backend_id first = 0;
+    while (!(call->build.asked & GP_ONLY_BACKEND(first)))
+        first++;
+    gp_report report = gp_answer_machine(call, first);
+    gp_save_file(context, report_of_project(call), gp_report_as_json(context, &report));
+    gp_generate(context, &generation, &report, &call->build.decisions);
+
+    gp_text generated = gp_text_new(context);
+    gp_record_write(&generated, "version", gp_or(generation.version, "0"));
+    if (gp_target_is_this_machine(gp_build_main_target(&call->build)))
+        gp_record_write(&generated, "native", "");
+    gp_record_write(&call->learnt, "generated", generated.data);
+}
+
+typedef struct {
+    gp_target_choices choices;
+    bool is_native;
+} native_question;
+
+static void judge_native(gp_context *context, void *data) {
+    native_question *question = data;
+    gp_target target = gp_target_choose(context, &question->choices, GP_PLAIN_BACKEND);
+    question->is_native = gp_target_is_this_machine(&target);
+}
+
+static bool means_this_machine(gp_context *context, gp_target_choices choices) {
+    native_question question = {choices, false};
+    return gp_attempt(context, judge_native, &question) && question.is_native;
+}
+
+/* GpuProbe's own install has no configure's answer. A package must not describe its builder. */
+static bool own_install_is_native(gp_module_call *call) {
+    gp_target_choices choices = gp_module_choices(call, GP_PLAIN_BACKEND);
+    const char *sign = gp_entry_is_on(call, "SKBUILD") ? "SKBUILD" : gp_sign_of_packaging();
+    if (!sign || choices.own || choices.cmake || choices.project_default ||
+        gp_own_variable("GPUPROBE_BUILD_FOR"))
+        return means_this_machine(call->context, choices);
+    gp_say_once(call, &call->notices,
+                gp_format(call->context,
+                          "%s is set, so this looks like a package build, and this machine is not "
+                          "probed. GPUPROBE_BUILD_FOR=native would describe it.",
+                          sign));
+    return false;
+}
+
+/* An install looks at the machine only if that is the one that will use the files. */
+static bool install_probes(gp_module_call *call) {
+    const char *generated = call->known.generated;
+    gp_target_choices of_installer = {.own = gp_own_variable("GPUPROBE_BUILD_FOR")};
+    return gp_entry_is_on(call, "reprobe") && !gp_entry_is_on(call, "CMAKE_CROSSCOMPILING") &&
+           (generated ? gp_record_find(call->context, generated, "native") != NULL
+                      : own_install_is_native(call)) &&
+           !gp_own_variable("DESTDIR") && means_this_machine(call->context, of_installer);
+}
+
+static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
+    for (size_t i = 0; i < call->build.decisions.count; i++) {
+        const gp_decision *built = &call->build.decisions.items[i];
+        if (!built->plan.archs.count)
+            continue;
+        gp_component component = {.architectures = built->plan.archs,
+                                  .needs.backend = built->plan.archs.items[0].backend};
+        const char *misfit = gp_component_misfit(call->context, &component, report);
+        if (misfit)
+            gp_say_once(call, &call->warnings,
+                        gp_format(call->context, "the component %s cannot run here: %s",
+                                  built->name, misfit));
+    }
+}
+
+void gp_answer_install(gp_module_call *call) {
+    gp_context *context = call->context;
+    const char *generated = call->known.generated;
+    gp_generation generation = {.name = gp_entry(call, "project_name"),
+                                .version = generated ? gp_record_find(context, generated, "version")
+                                                     : gp_entry(call, "version"),
+                                .output_folder = gp_entry(call, "pc_folder"),
+                                .header_folder = gp_entry(call, "header_folder"),
+                                .cmake_folder = gp_entry(call, "cmake_folder")};
+    gp_generation_check(context, &generation);
+    gp_strings exported = gp_entries(call, "exported");
+    for (size_t i = 0; i < exported.count; i++) {
+        const gp_strings *exports = &gp_state_component(call, exported.items[i])->exports;
+        for (size_t e = 0; e < exports->count; e++)
+            gp_strings_add_new(context, &generation.exports, exports->items[e]);
+    }
+
+    /* The configure's request is not read again: the reports that it named may be gone. */
+    bool probes = install_probes(call);
+    gp_target_choices choices = {.own = probes || generated ? "native" : "none"};
+    gp_build *build = gp_module_begin_build(call);
+    build->memo.folder = NULL;
+    build->machine_report = probes || !generated ? NULL : report_of_project(call);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (gp_module_backends(call, 0) & GP_ONLY_BACKEND(id))
+            gp_build_prepare(build, id, (gp_build_setup){0}, &choices);
+    gp_state_recall_decisions(call);
+    gp_report report = gp_build_summary(build);
+    if (probes)
+        warn_of_unrunnable(call, &report);
+    if (gp_entry(call, "description")) {
+        gp_component own =
+            gp_component_parse(context, gp_entry(call, "description"), GP_PLAIN_BACKEND);
+        gp_plan plan = gp_build_decide(build, &own).plan;
+        gp_say_once(call, &call->notices,
+                    gp_format(context, "%s is %s: %s", own.name,
+                              plan.outcome == GP_PLAN_ON ? "on" : "off", plan.reason));
+    }
+    gp_files files = gp_generate(context, &generation, &report, &build->decisions);
+    gp_text paths = gp_text_new(context);
+    for (size_t i = 0; i < files.count; i++)
+        gp_text_join(&paths, "\n", files.items[i].path);
+    gp_answer_text(call, "files", paths.data);
+}
