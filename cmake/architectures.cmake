@@ -171,7 +171,7 @@ endfunction()
 function(_gpuprobe_link_device_code target backend flags)
   _gpuprobe_read_backend(${backend})
   _gpuprobe_expression_text(flags "${flags}")
-  list(TRANSFORM flags REPLACE "^.+$" "$<${backend_DEVICE_LINK}:\\0>")
+  list(TRANSFORM flags REPLACE "^.+$" "$<${backend_DEVICE_LINK_IF}:\\0>")
   set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${flags})
 
   get_property(separable TARGET ${target} PROPERTY ${backend_LANGUAGE}_SEPARABLE_COMPILATION)

@@ -8,13 +8,13 @@
 #   DEFAULT_LIST         matches the list that CMake caches by itself
 #   ENVIRONMENT          read by CMake as it enables the language
 #   CHECKED              further variables on which enabling it depends
-#   DEVICE_LINK          holds for the link of device code; it wraps a flag
+#   DEVICE_LINK_IF       the condition under which a flag reaches the link of device code
 _gpuprobe_set(backends names "cuda;hip;ze")
 set_property(GLOBAL PROPERTY _gpuprobe/backend/cuda/row
   LANGUAGE CUDA EXTENSION cu PACKAGE CUDAToolkit NAMESPACE CUDA:: ROOT CUDAToolkit_ROOT
   LISTS CMAKE_CUDA_ARCHITECTURES LISTS_FROM CUDAARCHS DEFAULT_LIST "[0-9]+"
   ENVIRONMENT CUDACXX CUDAHOSTCXX CUDAFLAGS
-  DEVICE_LINK DEVICE_LINK)
+  DEVICE_LINK_IF DEVICE_LINK)
 set_property(GLOBAL PROPERTY _gpuprobe/backend/hip/row
   LANGUAGE HIP EXTENSION hip ROOT ROCM_PATH DRIVER_ROOT ROCM_PATH
   LISTS CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS LISTS_FROM - GPU_TARGETS AMDGPU_TARGETS
@@ -22,14 +22,14 @@ set_property(GLOBAL PROPERTY _gpuprobe/backend/hip/row
   ENVIRONMENT HIPCXX HIPFLAGS
   CHECKED CMAKE_HIP_COMPILER_ROCM_LIB CMAKE_HIP_COMPILER_ROCM_ROOT CMAKE_HIP_PLATFORM
           CMAKE_LIBRARY_ARCHITECTURE CMAKE_PREFIX_PATH
-  DEVICE_LINK $<LINK_LANGUAGE:HIP>)
+  DEVICE_LINK_IF $<LINK_LANGUAGE:HIP>)
 set_property(GLOBAL PROPERTY _gpuprobe/backend/ze/row ROOT ZE_ROOT)
 
 # Sets backend_<KEYWORD> to each part of a row.
 macro(_gpuprobe_read_backend name)
   get_property(_gpuprobe_row GLOBAL PROPERTY _gpuprobe/backend/${name}/row)
   cmake_parse_arguments(
-    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DRIVER_ROOT;DEFAULT_LIST;DEVICE_LINK"
+    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DRIVER_ROOT;DEFAULT_LIST;DEVICE_LINK_IF"
     "LISTS;LISTS_FROM;ENVIRONMENT;CHECKED" ${_gpuprobe_row})
 endmacro()
 

@@ -30,6 +30,9 @@ endfunction()
 # Appends the variables that the scratch check takes from this build. `own` is CMAKE_<LANG>.
 function(_gpuprobe_add_checked out own)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+  if(NOT DEFINED ${own}_STANDARD AND NOT DEFINED ${own}_STANDARD_REQUIRED)
+    set(${own}_STANDARD "${CMAKE_CXX_STANDARD}") # Kernels will take it, if CMake has a flag for it.
+  endif()
   if(CMAKE_CROSSCOMPILING)
     list(APPEND ARGN CMAKE_MODULE_PATH CMAKE_SYSTEM_NAME CMAKE_SYSTEM_PROCESSOR
          CMAKE_SYSTEM_VERSION)

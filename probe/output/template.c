@@ -1,6 +1,6 @@
 #include "output/template.h"
 
-#include "built_in_templates.h" /* Written by cmake/detail/embed_templates.cmake. */
+#include "built_in_templates.h" /* Written by cmake/templates.cmake. */
 #include "output/escape.h"
 
 #include <string.h>

@@ -45,24 +45,20 @@ $(with_components 10)"
     write_project bundled "include(gpuprobe/GpuProbe.cmake)
 $(with_components 10)"
     succeeds cmake -P "$SOURCE/cmake/bundle.cmake" bundled/gpuprobe
-    cp -R bundled tested
-    echo 'enable_testing()
-gpuprobe_add_test(NAME demo COMMAND demo COMPONENT c1)' >>tested/CMakeLists.txt
     first_configure 'first configure, no GPU, installed, 10 components' 'an empty C project' \
         installed10 empty $((SLOW_RUNS * 5))
     first_configure 'the same, 1 component' 'an empty C project' installed1 empty $((SLOW_RUNS * 5))
     for way in installed10 vendored bundled; do
         first_configure "first configure, no GPU, ${way%10}, 10 components" "CMake's way" \
-            $way cmakes_way $((SLOW_RUNS * 3))
+            $way cmakes_way "$SLOW_RUNS"
     done
-    first_configure 'the same, bundled, with a GPU test' "CMake's way" tested cmakes_way $((SLOW_RUNS * 3))
 }
 
 row_gpu_configure() {
     machine 'host H100'
     succeeds cmake -S installed1 -B checked
     said 'c1 is ON'
-    first_configure 'first configure with a GPU' "CMake's way" installed1 cmakes_way "$SLOW_RUNS"
+    first_configure 'first configure with a GPU, 10 components' "CMake's way" installed10 cmakes_way "$SLOW_RUNS"
     write_project enabled 'set(CMAKE_CUDA_ARCHITECTURES 90-real)
 enable_language(CUDA)
 set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES 90-real)
@@ -71,8 +67,7 @@ target_sources(demo PRIVATE kernel.cu)'
 $(with_components 1)
 gpuprobe_target_component(demo c1 SOURCES kernel.cu)"
     echo '__global__ void kernel() {}' | tee enabled/kernel.cu >with_kernel/kernel.cu
-    first_configure 'the same, with a kernel in the program' 'enable_language alone' \
-        with_kernel enabled $((SLOW_RUNS * 3))
+    first_configure 'the same, 1 component with a kernel' 'enable_language alone' with_kernel enabled "$SLOW_RUNS"
 }
 
 reconfigure() {

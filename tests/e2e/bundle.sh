@@ -61,7 +61,7 @@ test_refuses_bad_usage_and_spares_foreign_files() {
     same "$(tail -n 1 ours/gpuprobe.c)" '#endif'
 }
 
-test_module_is_unpacked_whole_and_only_when_it_changes() {
+test_files_are_written_only_when_they_change() {
     needs ninja
     machine 'host T4'
     DEMO="$WORK/my project" BUILD="$WORK/my build"
@@ -76,12 +76,12 @@ END
     configure -G Ninja
     variable_is GPUPROBE_MAX_CC 75
     variable_is GpuProbe_VERSION "${version#* }"
-    unpacked=$BUILD/CMakeFiles/GpuProbe/bundle/cmake
-    diff -r -x project -x bundle.cmake "$SOURCE/cmake" "$unpacked"
+    unpacked=$BUILD/CMakeFiles/GpuProbe
+    diff -r "$SOURCE/cmake/tests" "$unpacked/tests"
     exists "$BUILD/CMakeFiles/GpuProbe/host/gpuprobe"
     touch before
     configure
-    same "$(find "$unpacked" "$BUILD/CMakeFiles/GpuProbe/host" -newer before)" '' 'written again'
+    same "$(find "$unpacked/tests" "$unpacked/install.cmake" "$unpacked/host" -type f -newer before)" '' 'written again'
     build
     said 'no work to do'
 
@@ -160,4 +160,27 @@ test_setup_py_gets_the_list_for_torch() {
     printed 'True 7.5;8.0+PTX'
     exits 1 env GPUPROBE_BUILD_FOR=eighty python3 setup.py
     said eighty
+}
+
+test_nothing_is_compiled_or_unpacked_until_it_is_needed() {
+    echo 'gpuprobe_component(cuda)' | bundled_project
+    configure -DDEMO_WITH_CUDA=OFF
+    absent "$BUILD/CMakeFiles/GpuProbe"
+    configure -DDEMO_WITH_CUDA=AUTO
+    same "$(find "$BUILD/CMakeFiles/GpuProbe" -name '*.cmake')" ''
+    exits 1 "$BUILD/CMakeFiles/GpuProbe/host/gpuprobe" doctor
+    said no-gpu
+}
+
+# nvcc_wrapper cannot compile C, and clang++ links a C++ library that ROCm's runtime may find too old.
+test_the_probe_is_no_work_for_a_cxx_compiler() {
+    needs c++ cc
+    machine 'host T4'
+    printf '#!/bin/sh\ncase "$*" in *gpuprobe.c*) exit 1;; esac\nexec c++ "$@"\n' >wrapper
+    chmod +x wrapper
+    write_bundle "$DEMO/gpuprobe"
+    echo 'gpuprobe_detect()' | project CXX 'include(gpuprobe/GpuProbe.cmake)'
+    CXX=$WORK/wrapper configure
+    variable_is GPUPROBE_STATUS usable
+    lacks "$BUILD/CMakeFiles/GpuProbe/host/gpuprobe" libstdc++.so.6
 }

@@ -100,7 +100,6 @@ get device_name|device0_name
 frobnicate|
 schedul|
 -x|
---rehearsl|
 get colour|
 END
 }

@@ -14,8 +14,7 @@ test_users_list_wins_and_touches_nothing() {
 gpuprobe_component(newer MIN_CC 9.0)
 gpuprobe_generate()
 gpuprobe_install(REPROBE)' | kernel_project
-    # The loader's path holds a driver too, as CMake's own checks of the compiler would find it.
-    export LD_LIBRARY_PATH="$GPUPROBE_SYSROOT/$DEFAULT_LIBRARY_FOLDER" ASAN_OPTIONS=detect_leaks=0
+    export ASAN_OPTIONS=detect_leaks=0
     CUDAARCHS='80-real;100f-real' succeeds strace -f -e trace=%file -o trace sh -ec \
         "cmake -S demo -B build -DCMAKE_PREFIX_PATH='$PREFIX'; cmake --build build -v; cmake --install build --prefix installed"
     compiled_for kernel.cu 'sm_100f sm_80'
@@ -48,8 +47,12 @@ test_cmakes_default_is_no_choice() {
     configure
     configure
     variable_is CMAKE_CUDA_ARCHITECTURES 90-real
-    configure -DCMAKE_CUDA_ARCHITECTURES=89
-    variable_is CMAKE_CUDA_ARCHITECTURES 89
+    default=$(sed -n 's/^CMAKE_CUDA_ARCHITECTURES:.*=//p' "$BUILD/CMakeCache.txt")
+    for list in "$default" 89; do # The user may choose the very number that is CMake's default.
+        configure "-DCMAKE_CUDA_ARCHITECTURES=$list"
+        configure
+        variable_is DEMO_CUDA_ARCHITECTURES "$list"
+    done
     BUILD=$WORK/chosen
     CUDAARCHS=75 configure
     configure
@@ -164,9 +167,8 @@ test_cuda_12_for_an_old_gpu() {
     echo 'gpuprobe_component(cuda)' | project
     CUDA_HOME=$TEST_TOOLS/cuda12 configure
     said "select it with -DCMAKE_CUDA_COMPILER=$TEST_TOOLS/cuda12/bin/nvcc"
-    unset CUDACXX
     echo 'gpuprobe_component(cuda)' | kernel_project
-    CUDA_HOME=$TEST_TOOLS/cuda12 configure
+    CUDACXX='' CUDA_HOME=$TEST_TOOLS/cuda12 configure
     said "CUDA 12.4 ($TEST_TOOLS/cuda12/bin/nvcc), from CUDA_HOME"
     variable_is CMAKE_CUDA_ARCHITECTURES '70-real;90-virtual'
     build

@@ -41,20 +41,17 @@ END
     same "$(code_of any.cu)$(code_of newer.cu)" ''
 }
 
-test_an_own_list_of_a_target_that_names_no_component() {
+test_a_target_that_was_not_given_is_left_alone() {
     guest_on T4
     project <<'END'
 gpuprobe_component(cuda)
-add_library(usual STATIC any.cu)
 add_library(demo STATIC own.cu)
-set_target_properties(demo PROPERTIES CUDA_ARCHITECTURES "${OWN}")
+set_target_properties(demo PROPERTIES CUDA_ARCHITECTURES 80-real CXX_STANDARD 17)
+file(GENERATE OUTPUT required CONTENT "[$<TARGET_PROPERTY:demo,CUDA_STANDARD_REQUIRED>]")
 END
-    configure '-DOWN=80;90'
-    said Warning 'demo builds cuda for 80;90' 'cannot run on compute capability 7.5'
-    did_not_say 'usual builds'
-    configure '-DOWN=75;90'
-    same "$(code_of own.cu)" 'compute_75 compute_90 sm_75 sm_90'
-    did_not_say Warning
+    configure
+    same "$(code_of own.cu) $(cat "$BUILD/required")" 'sm_80 []'
+    did_not_say Warning 80-real
 }
 
 test_a_list_that_is_cached_after_the_component() {
@@ -68,9 +65,9 @@ END
     needs_cmake 3.21
     configure
     said Warning '80-real was cached after'
+    same "$(code_of own.cu)" sm_90
     configure
-    did_not_say Warning
-    same "$(code_of own.cu)" sm_80
+    same "$(code_of own.cu)" sm_90
 }
 
 test_a_rewritten_list() {
@@ -205,9 +202,7 @@ test_a_parent_and_a_sibling_enable_cuda_themselves() {
     source_file dependency/CMakeLists.txt 'project(other C)
 gpuprobe_component(cuda)
 set(SEEN_LIST ${CMAKE_CUDA_ARCHITECTURES} PARENT_SCOPE)'
-    source_file sibling/CMakeLists.txt 'if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
-  set(CMAKE_CUDA_ARCHITECTURES native)
-endif()
+    source_file sibling/CMakeLists.txt 'set(CMAKE_CUDA_ARCHITECTURES 86-real)
 enable_language(CUDA)
 add_library(sibling STATIC ../later.cu)'
     project <<'END'
@@ -221,10 +216,7 @@ END
     variable_is SEEN_LIST 90-real
     default=$("$NVCC" --dryrun -c "$DEMO/own.cu" 2>&1 | sed -n 's/.*-arch compute_\([0-9]*\).*/\1/p')
     same "$(code_of own.cu)" "compute_$default sm_$default"
-    if ! cmake_is_before 3.24; then
-        same "$(code_of later.cu)" native
-        holds "$BUILD"/CMakeFiles/*/CMakeCUDACompiler.cmake 'ARCHITECTURES_NATIVE "90-real"'
-    fi
+    same "$(code_of later.cu)" sm_86
     build --target demo
     configure -DGPUPROBE_BUILD_FOR=80-real
     variable_is SEEN_LIST 80-real
@@ -233,30 +225,22 @@ END
     variable_is SEEN_LIST "$default"
 }
 
-test_a_sibling_keeps_its_own_default() {
+# Under CMP0220 a language reaches the parent, which has enabled nothing.
+test_a_parent_under_the_newest_policies() {
     guest_on H100
-    source_file dependency/CMakeLists.txt 'gpuprobe_component(cuda)'
-    source_file sibling/CMakeLists.txt 'if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES 80-real)
-endif()
-enable_language(CUDA)
-add_library(sibling STATIC ../later.cu)'
+    source_file dependency/CMakeLists.txt 'gpuprobe_component(cuda LIBRARIES cublas)
+gpuprobe_generate()'
     project <<'END'
+cmake_policy(VERSION ${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION})
 add_subdirectory(dependency)
-add_subdirectory(sibling)
-if(CACHED)
-  set(CMAKE_CUDA_ARCHITECTURES 86-real CACHE STRING "")
+if(NOT POLICY CMP0220)
+  enable_language(CUDA)
 endif()
-enable_language(CUDA)
 add_library(demo STATIC own.cu)
 END
-    for _ in 1 2; do
-        configure
-        same "$(code_of later.cu)" sm_80
-    done
-    configure -DCACHED=ON
-    same "$(code_of own.cu)" sm_86
-    did_not_say Warning
+    configure -Werror=dev
+    [ -n "$(code_of own.cu)" ] || fail 'the parent has no architectures'
+    cmake_is_before 3.25 || holds "$BUILD/gpuprobe-generated/demo/demo-build-cuda.pc" cublasLt
 }
 
 test_kernels_for_a_directory_without_cuda_are_refused_on_any_machine() {

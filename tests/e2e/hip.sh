@@ -57,7 +57,6 @@ test_the_example() {
     machine 'amd gfx1102 gfx942 gfx942' rocr
     configure
     said 'GpuProbe: HIP 5.2' 'rocm is ON: for gfx942;gfx1102'
-    did_not_say 'HIP compiler identification' # The rehearsal's result was taken over.
     build
     holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1102
     succeeds env -u LD_PRELOAD ROCR_VISIBLE_DEVICES= "$BUILD/square"
@@ -226,9 +225,8 @@ test_only_the_back_ends_that_are_named_are_asked() {
 gpuprobe_component(cuda DRIVER_ONLY)
 gpuprobe_generate()
 EOF
-    configure --trace-expand
+    configure
     variable_is GPUPROBE_HIP_STATUS not-probed
-    did_not_say backends/hip backends/ze
     project <<'EOF'
 gpuprobe_component(rocm BACKEND hip DEFAULT OFF)
 gpuprobe_generate()

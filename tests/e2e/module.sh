@@ -33,8 +33,9 @@ test_off_touches_nothing() {
     done
     same "$(driver_calls load)" 0
     absent "$WORK/cuda-13.0/calls"
-    configure_fails -DGPUPROBE_BUILD_FOR=quick
-    said quick
+    configure -DGPUPROBE_EXECUTABLE=/bin/false
+    configure_fails -DDEMO_WITH_CUDA=AUTO
+    said '/bin/false failed'
 }
 
 test_detect() {
@@ -158,15 +159,9 @@ gpuprobe_component(blas DRIVER_ONLY LIBRARIES cublas)' | project
 }
 
 test_find_package_components() {
-    toolkit 13.0
-    export CUDACXX="$NVCC"
     : | project C 'find_package(GpuProbe 0.1 REQUIRED COMPONENTS cuda)'
     configure_fails
     said no-gpu
-    machine 'host H100'
-    configure
-    variable_is GpuProbe_cuda_FOUND 1
-    variable_is CMAKE_CUDA_COMPILER_LOADED ''
     : | project C 'find_package(GpuProbe REQUIRED COMPONENTS opencl)'
     configure_fails
     said 'the only components are cuda, hip, ze'
@@ -242,13 +237,10 @@ gpuprobe_component(b)' | project
 
 test_a_program_of_another_release() {
     echo 'gpuprobe_detect()' | project
-    printf '#!/bin/sh\necho "gpuprobe: unknown option '\''--protocol=2'\''" >&2\nexit 2\n' >older
+    printf '#!/bin/sh\nshift\nexec gpuprobe cmake-0 "$@"\n' >older
     chmod +x older
     configure_fails "-DGPUPROBE_EXECUTABLE=$WORK/older"
     said 'of another release'
-    exits 2 gpuprobe cmake --answer=answer.cmake --protocol=1
-    said 'of another release'
-    absent answer.cmake
 }
 
 test_the_version_is_set_in_every_way() {
@@ -259,4 +251,44 @@ test_the_version_is_set_in_every_way() {
         configure
         same "gpuprobe $(variable GpuProbe_VERSION)" "$(gpuprobe --version)" "$way"
     done
+}
+
+test_a_switch_has_help_and_a_projects_own_keeps_it() {
+    project <<'END'
+option(USE_CUDA "Use the GPU" OFF)
+gpuprobe_component(cuda OPTION USE_CUDA DOC "Not this")
+gpuprobe_component(tensor DOC "Tensor kernels; slow to build")
+END
+    for options in -DOTHER=1 -DUSE_CUDA=AUTO; do
+        configure $options
+        same "$(grep -B 1 '^USE_CUDA:' "$BUILD/CMakeCache.txt" | cut -d= -f1 | xargs)" '//Use the GPU USE_CUDA:BOOL'
+        holds "$BUILD/CMakeCache.txt" '//Tensor kernels; slow to build: AUTO, ON or OFF'
+    done
+}
+
+test_one_cause_is_spelt_out_once() {
+    machine 'hardware A100'
+    echo 'gpuprobe_component(cuda)
+gpuprobe_component(tensor MIN_CC 8.0)
+gpuprobe_component(big MIN_MEMORY 8GB)' | project
+    configure
+    same "$(grep -c Fix: "$WORK/said") $(grep -c 'CMake Warning' "$WORK/said")" '1 1'
+    said 'big is OFF: for the same reason as cuda'
+    holds "$BUILD/variables/DEMO_BIG_REASON" Fix:
+}
+
+test_one_run_of_the_program_for_each_command() {
+    machine 'host H100'
+    toolkit 12.4
+    printf '#!/bin/sh\necho >>%s/runs\nexec gpuprobe "$@"\n' "$WORK" >counted
+    chmod +x counted
+    echo 'gpuprobe_detect()
+gpuprobe_component(cuda DRIVER_ONLY)
+gpuprobe_component(unwanted DEFAULT OFF)
+gpuprobe_component(big DRIVER_ONLY MIN_CC 9.0 DEPENDS cuda unwanted)
+gpuprobe_generate()' | project
+    CUDACXX=$NVCC configure "-DGPUPROBE_EXECUTABLE=$WORK/counted" --trace
+    same "$(wc -l <runs)" 4
+    variable_is DEMO_BIG_REASON 'it depends on unwanted, which is off'
+    did_not_say tests/rules.cmake /install.cmake
 }

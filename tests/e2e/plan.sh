@@ -267,8 +267,6 @@ test_particular_architectures() {
     exits 2 gpuprobe archs --nvcc "$NVCC" --build-for '90;101'
     said "Thor's 101 is 110"
     decides off architectures=88-real --build-for 89
-    toolkit 12.4
-    decides '70-real;72-real;80-real;87-real;90' min-cc=7.0 --build-for portable --cross aarch64
     toolkit 10.2
     machine 'host K80 cuda=10010'
     exits 1 gpuprobe archs --nvcc "$NVCC"

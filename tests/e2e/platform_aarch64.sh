@@ -33,6 +33,9 @@ test_own_install() {
     reports timeout emulated "$TARGET_PREFIX/bin/gpuprobe" --timeout 1
     machine
     reports no-gpu emulated "$TARGET_PREFIX/bin/gpuprobe"
+    toolkit 12.4 # Here, portable has the Jetsons.
+    succeeds emulated "$TARGET_PREFIX/bin/gpuprobe" archs --nvcc "$NVCC" --build-for portable --min-cc 7.0
+    printed '70-real;72-real;80-real;87-real;90'
 }
 
 test_native_is_probed_through_the_emulator() {

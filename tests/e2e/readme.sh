@@ -22,6 +22,14 @@ test_first_command() {
     said 'cuda is OFF: no-gpu' '100000 of 100000 results are right'
 }
 
+test_first_command_with_a_gpu() {
+    needs_nvcc
+    machine 'host H100'
+    fresh_checkout
+    succeeds sh -ec "$(snippet README.md sh 1)"
+    said 'cuda is ON: for 90-real' 'Building CUDA object' '100000 of 100000 results are right'
+}
+
 test_ci_runs_the_test_command() {
     holds "$SOURCE/.ci/run" "$(snippet README.md sh 2)"
 }

@@ -151,7 +151,7 @@ test_damaged_state_is_made_again() {
     done
 }
 
-test_a_released_build_with_kernels_survives_an_upgrade() {
+test_a_released_build_with_kernels_reconfigures_after_an_upgrade() {
     needs_nvcc
     released_source
     machine 'host H100'
@@ -160,12 +160,29 @@ gpuprobe_install(REPROBE)' | kernel_project C "include([[$WORK/released/cmake/Gp
     configure
     rm -r released/*
     cp -R "$SOURCE/cmake" "$SOURCE/probe" "$SOURCE/templates" released
-    for step in before after; do
-        succeeds cmake --install "$BUILD" --prefix "$WORK/$step"
-        holds $step/lib/pkgconfig/demo-with-cuda.pc architectures=90-real
-        build
-    done
+    build # CMake runs again by itself.
+    succeeds cmake --install "$BUILD" --prefix "$WORK/installed"
+    holds installed/lib/pkgconfig/demo-with-cuda.pc architectures=90-real
     succeeds "$BUILD/demo"
     build
     did_not_say 'Configuring done' kernel.cu.o\ -MF
+}
+
+# The program that one configure runs starts another configure, between its question and its answer.
+test_two_configures_at_once() {
+    machine 'host H100'
+    echo 'gpuprobe_component(red VENDOR amd)
+gpuprobe_component(green VENDOR nvidia)
+gpuprobe_generate()' | project
+    cat >interrupted <<END
+#!/bin/sh
+[ -n "\$INNER" ] || [ ! -e "$BUILD/CMakeCache.txt" ] || INNER=1 cmake "$BUILD" >/dev/null
+exec gpuprobe "\$@"
+END
+    chmod +x interrupted
+    configure "-DGPUPROBE_EXECUTABLE=$WORK/interrupted"
+    cp "$BUILD/gpuprobe-generated/demo/demo_gpu.h" alone.h
+    configure
+    said 'red is OFF' 'green is ON'
+    cmp alone.h "$BUILD/gpuprobe-generated/demo/demo_gpu.h"
 }

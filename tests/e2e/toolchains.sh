@@ -134,7 +134,7 @@ test_like_plain_cmake_with_a_list_of_roots() {
     library store/cublas cublas cublas_v2.h
     like_plain_cmake cublas "-DCUDAToolkit_ROOT=$WORK/store/cublas;$WORK/store/nvcc"
     same "${VERDICTS#?}" 1
-    holds "$BUILD/CMakeCache.txt" "CMAKE_CUDA_COMPILER:FILEPATH=$NVCC"
+    variable_is CMAKE_CUDA_COMPILER "$NVCC"
 }
 
 # As conda-build has it: the compiler in one prefix, the libraries in another, and nothing else found.
@@ -150,7 +150,7 @@ test_like_plain_cmake_in_a_conda_recipe() {
     like_plain_cmake cublas "-DCMAKE_FIND_ROOT_PATH=$WORK/host;$WORK/host/$tree;$BUILD_PREFIX/$tree" \
         -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DGPUPROBE_BUILD_FOR=89-real
     same "${VERDICTS#?}" 1
-    holds "$BUILD/CMakeCache.txt" "CMAKE_CUDA_COMPILER:FILEPATH=$BUILD_PREFIX/bin/nvcc"
+    variable_is CMAKE_CUDA_COMPILER "$BUILD_PREFIX/bin/nvcc"
 }
 
 # links_through_pkg_config LIBRARY
@@ -168,20 +168,13 @@ links_through_pkg_config() {
 
 test_a_standard_that_the_toolchain_lacks() {
     needs_nvcc
-    program '' 'set(CMAKE_CXX_STANDARD_REQUIRED ON)' 'set_target_properties(demo PROPERTIES ${LATE})
-add_library(unattached STATIC kernel.cu)
-target_compile_features(unattached PRIVATE cxx_std_23)
-configure_file(kernel.cu disguised.cpp COPYONLY)
-add_library(disguised STATIC disguised.cpp)
-set_source_files_properties(disguised.cpp PROPERTIES LANGUAGE CUDA)
-target_compile_features(disguised PRIVATE cxx_std_23)'
-    builds '-DLATE=CXX_STANDARD;23'
-    said 'CUDA sources are compiled as C++' 'cannot compile them as C++23'
-    did_not_say Warning
-    configure '-DLATE=CUDA_STANDARD;23;CUDA_STANDARD_REQUIRED;ON'
-    said Warning 'which it requires'
+    program '' 'set(CMAKE_CXX_STANDARD_REQUIRED ON)' 'set_target_properties(demo PROPERTIES ${LATE})'
     configure -DCMAKE_CUDA_STANDARD=23 -DCMAKE_CUDA_STANDARD_REQUIRED=ON
     said 'cuda is OFF' CUDA23
+    builds '-UCMAKE_CUDA_STANDARD*' '-DLATE=CXX_STANDARD;23'
+    said 'has no C++23 for this CUDA compiler'
+    configure_fails '-DLATE=CUDA_STANDARD;23;CUDA_STANDARD_REQUIRED;ON' # As in plain CMake.
+    said CUDA23
 }
 
 test_a_standard_that_cmake_knows_and_that_does_not_compile() {
@@ -189,29 +182,32 @@ test_a_standard_that_cmake_knows_and_that_does_not_compile() {
     printf '#if __cplusplus > 201703L\n#error too new\n#endif\n' >picky.h
     program '' 'set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)'
-    builds "-DCMAKE_CUDA_FLAGS=-include $WORK/picky.h"
-    said 'compiled as C++17'
+    needs_cmake 3.25.2
+    configure "-DCMAKE_CUDA_FLAGS=-include $WORK/picky.h"
+    said 'cuda is OFF' 'too new'
+    builds -DCMAKE_CUDA_STANDARD=17
 }
 
-test_what_reaches_the_build_is_rehearsed_once() {
+test_what_reaches_the_build_is_checked() {
     needs_nvcc
     printf '#!/bin/sh\necho "$*" >>%s/launched\nexec "$@"\n' "$WORK" >launcher
     printf '#!/bin/sh\necho the cache is full >&2\nexit 1\n' >broken
     chmod +x launcher broken
     echo 'set(CMAKE_CUDA_FLAGS_INIT -DFROM_THE_TOOLCHAIN_FILE)' >toolchain.cmake
     program
-    configure "-DCMAKE_CUDA_COMPILER_LAUNCHER=$WORK/launcher" "-DCMAKE_TOOLCHAIN_FILE=$WORK/toolchain.cmake" \
+    configure "-DCMAKE_CUDA_COMPILER_LAUNCHER=$WORK/broken" "-DCMAKE_TOOLCHAIN_FILE=$WORK/toolchain.cmake" \
         -DCMAKE_BUILD_TYPE=Release
-    did_not_say 'CUDA compiler identification'
-    configure
-    same "$(grep -c FROM_THE_TOOLCHAIN_FILE launched)" 1 compiles
-    configure "-DCMAKE_CUDA_COMPILER_LAUNCHER=$WORK/broken"
     said 'cuda is OFF' 'the cache is full' CMAKE_CUDA_COMPILER_LAUNCHER
     configure -DCMAKE_CUDA_COMPILER_LAUNCHER= -DCMAKE_CUDA_FLAGS_RELEASE=-Xptxas=--no-such-option
     said 'cuda is OFF' no-such-option
     configure -DCMAKE_CUDA_FLAGS_RELEASE= -DCMAKE_CUDA_FLAGS=-Xptxas=--no-such-option
     said "The cause is among the flags '-Xptxas=--no-such-option'"
-    builds -DCMAKE_CUDA_FLAGS=
+    configure -UCMAKE_CUDA_FLAGS "-DCMAKE_CUDA_COMPILER_LAUNCHER=$WORK/launcher"
+    said 'cuda is ON'
+    holds launched FROM_THE_TOOLCHAIN_FILE
+    rm launched
+    configure
+    absent launched
 }
 
 test_a_reconfigure_lists_no_folder_of_path() {
@@ -223,7 +219,7 @@ test_a_reconfigure_lists_no_folder_of_path() {
     configure
     succeeds strace -f -e trace=openat -o trace cmake "$BUILD"
     said 'cuda is ON'
-    holds trace memos/rehearsal
+    holds trace GpuProbe/memos/
     lacks trace "$WORK/slow\""
 }
 
@@ -239,7 +235,7 @@ gpuprobe_generate()' | kernel_project
     holds "$BUILD/gpuprobe-generated/demo/demo-with-cuda.pc" "-ccbin=${own%gcc}g++"
 }
 
-test_advice_works_in_the_same_build_directory() {
+test_advice_works() {
     needs_new_nvcc
     needs_new_gcc
     program
@@ -247,15 +243,13 @@ test_advice_works_in_the_same_build_directory() {
     builds
     amend 'libcuda V100'
     configure
-    said "select it with -DCMAKE_CUDA_COMPILER=$GPUPROBE_SYSROOT/usr/local/cuda-12.4/bin/nvcc"
-    # Without the first configure's options, which CMake forgets when it sees another compiler.
-    succeeds cmake "$BUILD" "-DCMAKE_CUDA_COMPILER=$GPUPROBE_SYSROOT/usr/local/cuda-12.4/bin/nvcc"
-    said 'cuda is ON: for 70-real'
-    did_not_say 'cache to be deleted'
-    build
-    configure "-DCMAKE_CUDA_HOST_COMPILER=$NEW_GCC/g++"
+    cure=-DCMAKE_CUDA_COMPILER=$GPUPROBE_SYSROOT/usr/local/cuda-12.4/bin/nvcc
+    said "select it with $cure in a fresh build directory"
+    rm -r "$BUILD"
+    configure "$cure" "-DCMAKE_CUDA_HOST_COMPILER=$NEW_GCC/g++"
     said 'cuda is OFF' 'unsupported GNU version' "It builds with CUDAHOSTCXX=$(command -v g++)"
     CUDAHOSTCXX=$(command -v g++) builds
+    said 'cuda is ON: for 70-real'
     builds
 }
 
@@ -266,13 +260,13 @@ test_the_toolkit_follows_the_gpu() {
     program '' '' 'find_package(CUDAToolkit REQUIRED)
 set(SEEN_RUNTIME ${CUDA_cudart_static_LIBRARY})'
     export PATH="${NVCC%/*}:$PATH"
-    machine 'host RTX4090' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
-    configure
-    did_not_say 12.4
-    amend 'libcuda V100'
+    machine 'host V100' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
     builds
     said 'cuda-12.4/bin/nvcc) is used, since' 'cannot build for Tesla V100'
     case $(variable SEEN_RUNTIME) in *cuda-12.4* | */cuda12/*) ;; *) fail "the runtime is $(variable SEEN_RUNTIME)" ;; esac
+    amend 'libcuda RTX4090'
+    configure
+    variable_is DEMO_CUDA_TOOLKIT_VERSION 12.4
 }
 
 test_one_toolkit_with_a_neighbours_find_package() {
@@ -292,7 +286,8 @@ find_package(CUDAToolkit REQUIRED)
 set(SEEN_RUNTIME ${CUDA_cudart_static_LIBRARY})
 END
     configure -DSIBLING=ON
-    said 'cuda is OFF' 'CUDA 12.4' fits:
+    said 'cuda is OFF' 'CUDA 12.4' fits: 'in a fresh build directory'
+    rm -r "$BUILD"
     configure -DSIBLING=OFF
     said 'cuda is ON'
     case $(variable SEEN_RUNTIME) in *cuda-12.4* | */cuda12/*) ;; *) fail "the runtime is $(variable SEEN_RUNTIME)" ;; esac

@@ -46,9 +46,9 @@ include([[$COPY/cmake/GpuProbe.cmake]])"
     configure
     variable_is GPUPROBE_MAX_CC 75
     program=$BUILD/CMakeFiles/GpuProbe/host/gpuprobe
-    touch "$program.kept"
+    before=$(ls -i "$program")
     configure
-    exists "$program.kept"
+    same "$(ls -i "$program")" "$before"
     echo '#error broken on purpose' >>"$COPY/probe/program.c"
     echo 'gpuprobe_component(cuda)' >>"$DEMO/CMakeLists.txt"
     configure

@@ -269,7 +269,8 @@ gp_linked_library gp_cuda_find_library(gp_context *context, const gp_toolkit *to
     name = gp_equal(name, "cuda") ? "cuda_driver" : name;
     const char *kind = gp_ends_with(name, "_static") ? "_static" : "";
     const char *base = gp_copy(context, name, strlen(name) - strlen(kind)), *needs = NULL;
-    gp_linked_library library = {.name = name, .stem = name, .header = gp_format(context, "%s.h", base)};
+    gp_linked_library library = {
+        .name = name, .stem = name, .header = gp_format(context, "%s.h", base)};
     bool is_toolkits = false; /* Else it is a product of its own, such as NCCL. */
     size_t row = row_of_library(base);
     if (row < GP_COUNT(known_libraries)) {
