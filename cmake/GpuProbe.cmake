@@ -36,16 +36,13 @@ endfunction()
 #     [MIN_CC <8.0>] [MIN_MEMORY <8GB>] [MIN_DEVICES <n>] [MIN_DRIVER <12.4>] [MIN_TOOLKIT <12.4>]
 #     [ARCHITECTURES <90a>... | PREFER <120a>...] [LIBRARIES <library>...] [DEPENDS <component>...]
 #     [DRIVER_ONLY | VENDOR <amd>] [OPTION <variable>] [DEFAULT <mode>] [DOC <text>]
-#     [PROJECT <name>])
+#     [NO_LANGUAGE [COMPILER <file>]] [PROJECT <name>])
 #
 # Adds the switch <PROJECT>_WITH_<NAME> (AUTO, ON or OFF), and sets <PROJECT>_HAVE_<NAME> and
-# <PROJECT>_<NAME>_ARCHITECTURES, _TOOLKIT_VERSION and _REASON. It is a macro because a language can
-# only be enabled at file scope.
+# <PROJECT>_<NAME>_ARCHITECTURES, _TOOLKIT_VERSION, _COMPILER, _COMPILER_FLAGS, _TORCH_ARCH_LIST
+# and _REASON. It is a macro because a language can only be enabled at file scope.
 macro(gpuprobe_component)
-  if(DEFINED CMAKE_CURRENT_FUNCTION)
-    _gpuprobe_require_file_scope("${CMAKE_CURRENT_FUNCTION}")
-  endif()
-  _gpuprobe_decide_component(_gpuprobe_key _gpuprobe_language ${ARGV})
+  _gpuprobe_decide_component(_gpuprobe_key _gpuprobe_language "${CMAKE_CURRENT_FUNCTION}" ${ARGV})
   if(_gpuprobe_language)
     _gpuprobe_before_enabling(${_gpuprobe_key})
     enable_language(${_gpuprobe_language})

@@ -50,7 +50,8 @@ function(_gpuprobe_begin_request out question project)
     _gpuprobe_review_cache(${backend})
     _gpuprobe_get(lists backend/${backend} open)
     foreach(variable IN LISTS lists_open)
-      _gpuprobe_add(entries "unchosen ${variable}" "$CACHE{${variable}}")
+      _gpuprobe_add(entries "unchosen ${variable}" "$CACHE{${variable}}"
+                    "first ${variable}" "${_GPUPROBE_FIRST_${variable}}")
     endforeach()
   endforeach()
   set(${out} "${entries}" PARENT_SCOPE)
@@ -99,12 +100,20 @@ function(_gpuprobe_say_lines level text)
   endwhile()
 endfunction()
 
+# Before project(), CMake does not yet know whether this is a cross build.
+function(_gpuprobe_refuse_cross_build)
+  if(CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "GpuProbe answered for this machine before project(), but this is a cross "
+                        "build. Set GPUPROBE_BUILD_FOR to portable, a list, a saved report or none.")
+  endif()
+endfunction()
+
 # Sets `out` to the answer to a request, after passing on its messages. Its answer_results is code
 # that sets the variables of a command's caller.
 function(_gpuprobe_ask out request)
   set(answer [[
-foreach(_gpuprobe_field IN ITEMS component emulated_report error lacks_program link_flags list
-                                 reports wants_libraries)
+foreach(_gpuprobe_field IN ITEMS component emulated_report error is_native lacks_program
+                                 link_flags list reports wants_libraries)
   set(answer_${_gpuprobe_field} "")
 endforeach()
 ]])
@@ -127,6 +136,9 @@ endforeach()]])]=])
   _gpuprobe_add_known(known "${answer_learnt}")
   _gpuprobe_say_lines(STATUS "${answer_notices}")
   _gpuprobe_say_lines(WARNING "${answer_warnings}")
+  if(answer_is_native AND NOT DEFINED PROJECT_SOURCE_DIR)
+    _gpuprobe_at_end(_gpuprobe_refuse_cross_build)
+  endif()
   if(NOT answer_error STREQUAL "")
     _gpuprobe_refuse("${answer_error}")
   elseif(NOT answer_reports STREQUAL "")

@@ -1,5 +1,5 @@
 # What a build directory keeps from one configure to the next, in these internal cache entries:
-#   _GPUPROBE_SAW_<back end>       its variables of the environment have had their turn
+#   _GPUPROBE_FIRST_<variable>     the environment's list for it, at the first configure
 #   _GPUPROBE_ENV_<name>           one that CMake reads when it enables a language, until then
 #   _GPUPROBE_KEPT_<LANG>_<part>   the toolchain that CMake has examined, and will not change
 #   _GPUPROBE_UNCHOSEN_<variable>  the help and the value of a cached list that nobody asked for
@@ -15,9 +15,9 @@ function(_gpuprobe_refuse text)
 endfunction()
 
 # Caches a variable of the environment, unless the entry exists.
-function(_gpuprobe_cache_from_environment entry name help)
+function(_gpuprobe_cache_from_environment entry type name)
   if(NOT DEFINED CACHE{${entry}})
-    set(${entry} "$ENV{${name}}" CACHE STRING "${help}")
+    set(${entry} "$ENV{${name}}" CACHE ${type} "")
     _gpuprobe_append(configure from_environment ${entry})
   endif()
 endfunction()
@@ -26,17 +26,13 @@ endfunction()
 # shell builds the same. A component may be off then, so what its language reads is held for later.
 function(_gpuprobe_keep_environment backend)
   _gpuprobe_read_backend(${backend})
-  set(help "native, portable, native-or-portable, none, architectures, or saved reports")
-  _gpuprobe_cache_from_environment(GPUPROBE_BUILD_FOR GPUPROBE_BUILD_FOR "${help}")
+  _gpuprobe_cache_from_environment(GPUPROBE_BUILD_FOR STRING GPUPROBE_BUILD_FOR)
   set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY TYPE STRING)
-  set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY HELPSTRING "${help}")
+  set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY HELPSTRING
+               "native, portable, native-or-portable, none, architectures, or saved reports")
   foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
-    if(NOT _GPUPROBE_SAW_${backend} AND NOT "$ENV{${name}}" STREQUAL "")
-      _gpuprobe_cache_from_environment(${variable} ${name} "The GPUs to build for, from ${name}")
-      _gpuprobe_append(configure from_environment _GPUPROBE_SAW_${backend})
-    endif()
+    _gpuprobe_cache_from_environment(_GPUPROBE_FIRST_${variable} INTERNAL ${name})
   endforeach()
-  set(_GPUPROBE_SAW_${backend} TRUE CACHE INTERNAL "")
   foreach(name IN LISTS backend_ENVIRONMENT)
     if(DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
       unset(_GPUPROBE_ENV_${name} CACHE)
@@ -94,12 +90,12 @@ function(_gpuprobe_review_cache backend)
   endif()
   _gpuprobe_get(its backend/${backend} open_at_component)
   set(open "")
-  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
+  foreach(variable IN LISTS backend_LISTS)
     set(memory _GPUPROBE_UNCHOSEN_${variable})
     get_property(help CACHE ${variable} PROPERTY HELPSTRING)
     set(entry "${help}=$CACHE{${variable}}")
     set(may_be_default FALSE)
-    if((language IN_LIST enabled AND NOT DEFINED ${memory} AND "$ENV{${name}}" STREQUAL "")
+    if((language IN_LIST enabled AND NOT DEFINED ${memory})
        OR ("${${memory}}" STREQUAL "=" AND (language IN_LIST enabled
                                             OR DEFINED CACHE{CMAKE_${language}_COMPILER})))
       set(may_be_default TRUE)

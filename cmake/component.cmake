@@ -28,13 +28,24 @@ function(_gpuprobe_key_of_component out command project name)
   set(${out} ${project_id}/${id} PARENT_SCOPE)
 endfunction()
 
-# A directory that was added from inside a function inherits that function's name, and is fine.
-function(_gpuprobe_require_file_scope function)
+# Fails where CMake could not do what the component may come to need, with or without a GPU.
+# `function` is the one that the call stands in, or "".
+function(_gpuprobe_check_place key function)
+  _gpuprobe_read_component(${key})
+  if(component_searches AND NOT DEFINED PROJECT_SOURCE_DIR)
+    message(FATAL_ERROR "gpuprobe_component: LIBRARIES cannot be looked for before project()")
+  elseif(NOT component_may_enable OR NOT backend_LANGUAGE)
+    return()
+  elseif(NOT DEFINED PROJECT_SOURCE_DIR)
+    message(FATAL_ERROR "gpuprobe_component: before project(), give NO_LANGUAGE")
+  endif()
+  # A directory that was added from inside a function inherits that function's name, and is fine.
+  set(inherited "")
   get_directory_property(parent PARENT_DIRECTORY)
-  if(parent)
+  if(parent AND function)
     get_directory_property(inherited DIRECTORY "${parent}" DEFINITION CMAKE_CURRENT_FUNCTION)
   endif()
-  if(NOT parent OR NOT inherited STREQUAL function)
+  if(NOT inherited STREQUAL function)
     message(FATAL_ERROR "gpuprobe_component was called inside the function ${function}, where "
                         "CMake cannot enable a language. Call it at file scope or in a macro.")
   endif()
@@ -74,18 +85,40 @@ function(_gpuprobe_read_switch out option help default)
   set(${out} "${mode}" PARENT_SCOPE)
 endfunction()
 
-# Reads gpuprobe_component's arguments, and starts the component's record as that of one that is off.
+# Sets `out` to a component as the program reads it, "name,min-cc=8.0,driver-only", from the
+# caller's arg_<keyword> for each of the keywords that follow.
+function(_gpuprobe_describe_component out description)
+  foreach(keyword IN LISTS ARGN)
+    if(DEFINED arg_${keyword})
+      string(TOLOWER "${keyword}" setting)
+      string(REPLACE "_" "-" setting "${setting}")
+      string(REGEX REPLACE "[,;]" " " value "${arg_${keyword}}")
+      string(APPEND description ",${setting}=${value}")
+    endif()
+  endforeach()
+  if(arg_DRIVER_ONLY)
+    string(APPEND description ",driver-only")
+  endif()
+  set(${out} "${description}" PARENT_SCOPE)
+endfunction()
+
+# Reads gpuprobe_component's arguments, and starts its record as that of a component that is off.
 function(_gpuprobe_declare_component out_key name)
   set(needs BACKEND MIN_CC MIN_MEMORY MIN_DEVICES MIN_DRIVER MIN_TOOLKIT VENDOR)
   set(lists ARCHITECTURES PREFER LIBRARIES DEPENDS)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "DRIVER_ONLY" "${needs};OPTION;DEFAULT;PROJECT"
-                        "${lists};DOC") # A macro splits a text at its semicolons.
+  cmake_parse_arguments(
+    PARSE_ARGV 2 arg "DRIVER_ONLY;NO_LANGUAGE" "${needs};OPTION;DEFAULT;PROJECT;COMPILER"
+    "${lists};DOC") # A macro splits a text at its semicolons.
   set(help "Build the component ${name}")
   if(DEFINED arg_DOC)
     set(help "${arg_DOC}")
     list(POP_FRONT arg_DOC)
   endif()
   _gpuprobe_check_arguments(gpuprobe_component ${arg_LIBRARIES} ${arg_DOC})
+  if(DEFINED arg_COMPILER AND NOT arg_NO_LANGUAGE)
+    message(FATAL_ERROR "gpuprobe_component: COMPILER goes with NO_LANGUAGE. A language's compiler "
+                        "is named by CMAKE_<LANG>_COMPILER.")
+  endif()
   _gpuprobe_project(component_project "${arg_PROJECT}")
   _gpuprobe_use_backend(component_backend gpuprobe_component "${arg_BACKEND}")
   _gpuprobe_identifier(component_id "${name}")
@@ -93,18 +126,12 @@ function(_gpuprobe_declare_component out_key name)
   _gpuprobe_require_new_component(${key} "${component_project}" ${component_project_id} "${name}")
 
   set(component_name "${name}")
-  set(component_description "${name}") # As the program reads it: "name,min-cc=8.0,driver-only".
-  foreach(keyword IN LISTS needs lists)
-    if(DEFINED arg_${keyword})
-      string(TOLOWER "${keyword}" setting)
-      string(REPLACE "_" "-" setting "${setting}")
-      string(REGEX REPLACE "[,;]" " " value "${arg_${keyword}}")
-      string(APPEND component_description ",${setting}=${value}")
-    endif()
-  endforeach()
-  if(arg_DRIVER_ONLY)
-    string(APPEND component_description ",driver-only")
-  endif()
+  _gpuprobe_describe_component(component_description "${name}" ${needs} ${lists})
+  set(component_no_language ${arg_NO_LANGUAGE})
+  set(component_given_compiler "${arg_COMPILER}")
+  set(component_searches "${arg_LIBRARIES}")
+  string(COMPARE EQUAL "${arg_NO_LANGUAGE}${arg_DRIVER_ONLY}${arg_VENDOR}" FALSEFALSE
+         component_may_enable)
   set(component_shadowed "${arg_OPTION}")
   list(APPEND arg_OPTION ${component_project_id}_WITH_${component_id})
   list(GET arg_OPTION 0 component_option)
@@ -114,13 +141,15 @@ function(_gpuprobe_declare_component out_key name)
   _gpuprobe_set(component/${key} code [[
 set(component_on 0)
 set(component_reason "switched off")
-set(component_architectures "")
-set(component_language "")
-set(component_toolkit_version "")
+foreach(_gpuprobe_field IN ITEMS architectures compiler compiler_flags language toolkit_version
+                                 torch_arch_list)
+  set(component_${_gpuprobe_field} "")
+endforeach()
 ]])
   _gpuprobe_keep_with_component(
     ${key} component_name component_id component_project component_project_id component_backend
-    component_description component_option component_shadowed component_mode)
+    component_description component_no_language component_given_compiler component_searches
+    component_may_enable component_option component_shadowed component_mode)
   set(${out_key} ${key} PARENT_SCOPE)
 endfunction()
 
@@ -131,6 +160,7 @@ function(_gpuprobe_ask_about_component out key)
   _gpuprobe_begin_request(request component "${component_project}")
   _gpuprobe_add(request description "${component_description},mode=${component_mode}"
                 option ${component_option} mode "${component_mode}"
+                no_language ${component_no_language} compiler "${component_given_compiler}"
                 was_on "${_GPUPROBE_WAS_ON_${component_project_id}_${component_id}}")
   _gpuprobe_add_toolchain(request ${component_backend})
   _gpuprobe_ask(answer "${request}")
@@ -155,8 +185,9 @@ built: ${answer_lacks_program}")
 endfunction()
 
 # All that can refuse a component. Sets its key, and the language that is still to be enabled or "".
-function(_gpuprobe_decide_component out_key out_language)
+function(_gpuprobe_decide_component out_key out_language function)
   _gpuprobe_declare_component(key ${ARGN})
+  _gpuprobe_check_place(${key} "${function}")
   _gpuprobe_read_component(${key})
   string(TOUPPER "${component_mode}" mode)
   if(mode MATCHES "^(0|OFF|NO|FALSE|N)$") # The program hears of it with the next request, if any.
@@ -193,9 +224,11 @@ function(_gpuprobe_publish_component key)
   endif()
   set(prefix ${component_project_id}_${component_id})
   set(${component_project_id}_HAVE_${component_id} ${component_on} PARENT_SCOPE)
-  set(${prefix}_ARCHITECTURES "${component_architectures}" PARENT_SCOPE)
-  set(${prefix}_TOOLKIT_VERSION "${component_toolkit_version}" PARENT_SCOPE)
-  set(${prefix}_REASON "${component_reason}" PARENT_SCOPE)
+  foreach(field IN ITEMS architectures compiler compiler_flags reason toolkit_version
+                         torch_arch_list)
+    string(TOUPPER ${field} suffix)
+    set(${prefix}_${suffix} "${component_${field}}" PARENT_SCOPE)
+  endforeach()
   set(_GPUPROBE_WAS_ON_${prefix} ${component_on} CACHE INTERNAL "")
   set(_gpuprobe_has_component TRUE PARENT_SCOPE)
   if(component_shadowed) # The cache keeps the request, and a plain variable has the result.

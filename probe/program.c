@@ -16,8 +16,10 @@
 #include "module/question.c"
 #include "module/state.c"
 
+#include "cli/autoconf.c"
 #include "cli/console.c"
 #include "cli/doctor.c"
+#include "cli/env.c"
 #include "cli/generate.c"
 #include "cli/help.c"
 #include "cli/machine.c"

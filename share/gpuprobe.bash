@@ -34,7 +34,7 @@ _gpuprobe_offer_options() {
     '' | report) own='--json --free-memory --launch' ;;
     doctor) own='--json --launch' ;;
     check) own="--launch $needs" ;;
-    run) own=$needs ;;
+    run | env) own=$needs ;;
     archs) own="--format $toolkit $needs" ;;
     capture) own=--launch ;;
     generate)
@@ -50,7 +50,8 @@ _gpuprobe_offer_keys() {
     _gpuprobe_offer -W 'status reason usable usable_count device_count nvidia_count amd_count
                         intel_count min_cc max_cc min_memory_mib driver_cuda_version device0_name
                         device0_vendor device0_cc device0_memory_mib device0_multiprocessors
-                        device0_cuda_cores device0_architecture hip_status hip_usable
+                        device0_cuda_cores device0_architecture device0_kind
+                        hip_status hip_usable
                         hip_usable_count hip_architectures ze_status ze_usable ze_usable_count
                         ze_architectures'
 }
@@ -80,7 +81,7 @@ _gpuprobe() {
         current=${current#=}
         _gpuprobe_offer_value "$awaiting"
     elif [[ $current != -* && ! $command ]]; then
-        _gpuprobe_offer -W 'report doctor check run get archs generate capture'
+        _gpuprobe_offer -W 'report doctor check run get archs env generate capture'
     elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys
     else

@@ -37,6 +37,7 @@ install(FILES share/gpuprobe.m4 DESTINATION "${CMAKE_INSTALL_DATADIR}/aclocal"
         COMPONENT Development)
 
 _gpuprobe_route(modules_from_config "${config_dir}" "${data_dir}/cmake" "")
+_gpuprobe_route(bindir_from_config "${config_dir}" "${CMAKE_INSTALL_BINDIR}" "")
 configure_file(templates/GpuProbeConfig.cmake.in package/GpuProbeConfig.cmake @ONLY)
 write_basic_package_version_file(package/GpuProbeConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion)

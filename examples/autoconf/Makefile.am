@@ -1,6 +1,6 @@
 bin_PROGRAMS = demo
 demo_SOURCES = main.c square.h
-DISTCLEANFILES = demo_gpu.h demo-gpu.pc demo-with-cuda.pc demo-nvcc.stamp
+DISTCLEANFILES = $(GPUPROBE_FILES)
 
 nvcc = $(CUDACXX) $(CUDAFLAGS) $(GPUPROBE_NVCC_FLAGS)
 

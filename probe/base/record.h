@@ -9,6 +9,11 @@ typedef struct {
     const char *key, *value;
 } gp_record;
 
+typedef struct {
+    gp_record *items;
+    size_t count;
+} gp_records;
+
 GP_INTERNAL void gp_record_write(gp_text *text, const char *key, const char *value);
 /* False at the end. A line with no newline was cut short, and is not read. */
 GP_INTERNAL bool gp_record_read(gp_context *context, const char **cursor, gp_record *record);

@@ -145,6 +145,14 @@ void gp_strings_add_new(gp_context *context, gp_strings *list, const char *strin
         gp_strings_add(context, list, string);
 }
 
+const char *gp_shell_word(gp_context *context, const char *text) {
+    gp_text word = gp_text_new(context);
+    for (; *text; text++)
+        gp_text_format(&word, "%s%c", strchr("\"'\\$`#;&|<>()*?[" GP_SPACE, *text) ? "\\" : "",
+                       *text);
+    return word.data;
+}
+
 void gp_strings_add_shell_words(gp_context *context, gp_strings *words, const char *flags) {
     while (flags && *(flags += strspn(flags, GP_SPACE))) {
         gp_text word = gp_text_new(context);

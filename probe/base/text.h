@@ -52,6 +52,8 @@ GP_INTERNAL void gp_strings_add_new(gp_context *context, gp_strings *list, const
 /* Splits flags as a shell would, with quotes and backslashes, and expands nothing. */
 GP_INTERNAL void gp_strings_add_shell_words(gp_context *context, gp_strings *words,
                                             const char *flags);
+/* Text as one word of such flags, with backslashes only where it needs them. */
+GP_INTERNAL const char *gp_shell_word(gp_context *context, const char *text);
 GP_INTERNAL void gp_strings_extend(gp_context *context, gp_strings *list, gp_strings more);
 GP_INTERNAL bool gp_strings_have(const gp_strings *list, const char *string);
 GP_INTERNAL void gp_strings_sort(gp_strings *list);

@@ -55,17 +55,19 @@ static const gp_decision *first_that_builds(const gp_decisions *toolkits) {
     return NULL;
 }
 
-static const char *step_to_select(gp_context *context, const gp_finding *finding,
+static const char *step_to_select(const gp_build *build, const gp_finding *finding,
                                   const gp_toolkit *toolkit) {
-    const char *option = gp_builder_of(finding->backend)->compiler_option;
+    gp_context *context = build->context;
+    const char *option = build->parts[finding->backend].setup.words.compiler;
     const gp_toolkit *first = &finding->toolkits.items->toolkit;
     const char *choice =
         option && toolkit->compiler
-            ? gp_format(context, "%s%s with archs and generate", option, toolkit->compiler)
+            ? gp_format(context, "%s=%s with archs and generate", option, toolkit->compiler)
             : gp_toolkit_label(context, toolkit);
     if (first->is_named && first->origin)
         return gp_format(context, "use %s, or change %s", choice, first->origin);
-    return gp_format(context, "use %s; gpuprobe_component() does so by itself", choice);
+    return gp_format(context, "use %s; gpuprobe env and gpuprobe_component() do so by themselves",
+                     choice);
 }
 
 static void conclude_with_usable_gpu(gp_build *build, gp_finding *finding) {
@@ -77,7 +79,7 @@ static void conclude_with_usable_gpu(gp_build *build, gp_finding *finding) {
         finding->summary = "is ready: a GPU is usable, and the toolkit builds for it";
     } else if (best) {
         finding->summary = "is ready, but not with the toolkit that is found first";
-        step = step_to_select(context, finding, &best->toolkit);
+        step = step_to_select(build, finding, &best->toolkit);
     } else if (finding->toolkits.count) {
         finding->summary = "has a usable GPU, but no toolkit builds for it";
         step = gp_format(

@@ -26,6 +26,8 @@ gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends) {
             continue;
         const gp_builder *builder = gp_builder_of(id);
         gp_build_setup setup = id == GP_PLAIN_BACKEND ? options->setup : (gp_build_setup){0};
+        if (id == GP_PLAIN_BACKEND)
+            setup.words = (gp_setup_words){"--nvcc", "--toolkit-root", NULL, "--host-compiler"};
         if (builder->read_environment)
             builder->read_environment(context, &setup);
         setup.c_compiler = gp_own_variable("CC");
@@ -54,12 +56,8 @@ static const gp_arch_format *parse_format(gp_context *context, gp_backend_id bac
 static const char *list_as_accepted(gp_build *build, const gp_archs *archs,
                                     const gp_arch_format *format) {
     gp_context *context = build->context;
-    gp_archs accepted = {0};
-    for (size_t i = 0; i < archs->count; i++)
-        gp_archs_add(context, &accepted,
-                     format->nearest ? format->nearest(&archs->items[i]) : archs->items[i]);
     const char *wanted = gp_archs_spelt_for(context, archs, format->name);
-    const char *list = gp_archs_spelt_for(context, &accepted, format->name);
+    const char *list = gp_archs_accepted_by(context, archs, format->name);
     if (!gp_equal(list, wanted))
         gp_strings_add(
             context, &build->notices,
@@ -77,8 +75,8 @@ int gp_command_archs(gp_invocation *call) {
         (named->compiler || named->root || named->host_compiler || named->flags))
         gp_fail(call->context,
                 "--nvcc, --toolkit-root, --host-compiler and --cuda-flags are for CUDA; name a "
-                "compiler for %s with %sFILE in the environment",
-                gp_backend_at(backend)->title, gp_builder_of(backend)->compiler_option);
+                "compiler for %s with %s=FILE in the environment",
+                gp_backend_at(backend)->title, gp_builder_of(backend)->compiler_variable);
     gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend));
     build.skip_trial = !build.parts[backend].may_choose;
     gp_decision decision = gp_build_decide(&build, &component);

@@ -10,7 +10,8 @@ typedef enum {
     GP_TAKES_NOTHING,
     GP_TAKES_KEYS,
     GP_TAKES_TOPIC,
-    GP_TAKES_COMMAND /* After "--". */
+    GP_TAKES_COMMAND, /* After "--". */
+    GP_MAY_TAKE_COMMAND
 } gp_operands;
 
 typedef struct {

@@ -27,6 +27,11 @@ static const gp_command_entry every_command[] = {
      .more = gp_help_keys},
     {"archs", gp_command_archs, .summary = "Print the architectures to build for.",
      .exit_status = "0; 1 if there are none"},
+    {"env", gp_command_env, GP_MAY_TAKE_COMMAND,
+     .summary = "Run another project's build with the right architectures and toolkit, or print "
+                "the variables for it.",
+     .exit_status =
+         "0, or the command's; 1 if there is nothing to build for, and the command is not run"},
     {"generate", gp_command_generate, .required = "--name NAME --output-dir DIR",
      .summary = "Decide each component; write NAME_gpu.h and the pkg-config files.",
      .exit_status = "0; 1 if a component with mode=on cannot be built",
@@ -36,6 +41,7 @@ static const gp_command_entry every_command[] = {
      .exit_status = "0, whatever the machine's status"},
     {"help", gp_command_help, .operands = GP_TAKES_TOPIC},
     {GP_MODULE_COMMAND, gp_command_cmake, .operands = GP_TAKES_COMMAND},
+    {"autoconf-1", gp_command_autoconf, .operands = GP_MAY_TAKE_COMMAND},
     {"schedule", gp_command_schedule, .operands = GP_TAKES_COMMAND},
     {"start", gp_command_start, .operands = GP_TAKES_COMMAND},
     {"skip", gp_command_skip, .operands = GP_TAKES_COMMAND},
@@ -88,15 +94,16 @@ int gp_command_cmake(gp_invocation *call) {
 static void check_usage(gp_context *context, const gp_options *options,
                         const gp_command_entry *command) {
     const char *name = command->name;
+    bool may_take_command = command->operands == GP_MAY_TAKE_COMMAND;
     bool takes_command = command->operands == GP_TAKES_COMMAND;
     size_t most_words = command->operands == GP_TAKES_TOPIC ? 2 : 1;
     gp_options_check(context, options, name);
     if (command->operands != GP_TAKES_KEYS && options->words.count > most_words)
         gp_fail(context, "%s does not expect '%s'%s", name, options->words.items[most_words],
-                takes_command ? "; put -- before the command" : "");
+                takes_command || may_take_command ? "; put -- before the command" : "");
     if (command->operands == GP_TAKES_KEYS && options->words.count < 2)
         gp_fail(context, "%s needs a key, such as usable_count", name);
-    if (takes_command != (options->command.count > 0))
+    if (!may_take_command && takes_command != (options->command.count > 0))
         gp_fail(context, "%s takes %s command after --", name, takes_command ? "a" : "no");
 }
 

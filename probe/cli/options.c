@@ -9,7 +9,8 @@
 
 /* Commands that share several options. */
 #define FOR_ALL NULL
-#define FOR_NEEDS "check run archs"
+#define FOR_NEEDS "check run archs env"
+#define FOR_PROJECTS "generate autoconf-1"
 #define FOR_TOOLKIT "archs generate"
 
 /* In the order of --help. */
@@ -22,11 +23,11 @@ static const gp_option known_options[] = {
     OPTION("--format", TEXT, format, "archs", "cmake|nvcc|clang|torch",
            "spell the list for this tool (default cmake)"),
 
-    OPTION("--name", TEXT, generation.name, "generate", "NAME",
+    OPTION("--name", TEXT, generation.name, FOR_PROJECTS, "NAME",
            "the project, which names the files and the macros"),
-    OPTION("--output-dir", TEXT, generation.output_folder, "generate", "DIR",
+    OPTION("--output-dir", TEXT, generation.output_folder, FOR_PROJECTS, "DIR",
            "where the pkg-config files go"),
-    OPTION("--component", LIST, components, "generate", "NAME[,SETTING]...",
+    OPTION("--component", LIST, components, FOR_PROJECTS, "NAME[,SETTING]...",
            "an optional part of the project; may be repeated"),
     OPTION("--header-dir", TEXT, generation.header_folder, "generate", "DIR",
            "where the header goes (default: the output folder)"),
@@ -34,11 +35,11 @@ static const gp_option known_options[] = {
            "the header will be installed in DIR/include"),
     OPTION("--cmake-dir", TEXT, generation.cmake_folder, "generate", "DIR",
            "also write NAME-gpu.cmake there"),
-    OPTION("--project-version", TEXT, generation.version, "generate", "VERSION",
+    OPTION("--project-version", TEXT, generation.version, FOR_PROJECTS, "VERSION",
            "the version in the pkg-config files (default 0)"),
     OPTION("--template", LIST, generation.templates, "generate", "IN=OUT",
            "also fill in IN and write it to OUT; may be repeated"),
-    OPTION("--cache-dir", TEXT, memo.folder, "generate", "DIR",
+    OPTION("--cache-dir", TEXT, memo.folder, FOR_PROJECTS, "DIR",
            "keep the driver's and the toolkit's answers there"),
 
     OPTION("--backend", NEED, needs, FOR_NEEDS, "cuda|hip|ze", "the back end (default cuda)"),
@@ -61,7 +62,8 @@ static const gp_option known_options[] = {
 
     OPTION("--build-for", TEXT, build_for, FOR_ALL, "WHAT",
            "the target of a build: native (default), native+PTX, portable, native-or-portable, "
-           "none, a list such as \"80;90\", saved reports such as \"a.json;b.json\", or a union "
+           "none, a list such as \"80;90\" or \"Ampere;Hopper\", saved reports such as "
+           "\"a.json;b.json\", or a union "
            "such as \"native;90-virtual\""),
     OPTION("--timeout", TEXT, settings.timeout, FOR_ALL, "SECONDS",
            "how long the driver may take (default 60)"),

@@ -23,7 +23,7 @@ static int skip_command(gp_invocation *call, const char *announcement, const cha
     return required ? GP_EXIT_NO : GP_EXIT_SKIPPED;
 }
 
-static int become_command(gp_invocation *call, gp_strings command) {
+int gp_become_command(gp_invocation *call, gp_strings command) {
     gp_process_become(call->context, command, call->output);
     int error = errno;
     gp_tell(call, gp_format(call->context, "cannot run %s: %s", command.items[0], strerror(error)));
@@ -56,7 +56,7 @@ int gp_command_run(gp_invocation *call) {
     if (unmet)
         return skip_command(call, "skipped", unmet);
     hide_unfit_devices(call->context, &report, &call->options.needs, call->options.command);
-    return become_command(call, call->options.command);
+    return gp_become_command(call, call->options.command);
 }
 
 /* Starts one CTest test on the GPUs that CTest picked for it. It never loads the driver. */
@@ -128,7 +128,7 @@ static void become_test(gp_context *context, void *data) {
                        (gp_strings){pool.items + 1, pool.count - 1});
     operands.items[3] =
         program_for_ctest(context, operands.items[3], operands.items[1], operands.items[2]);
-    become_command(call, (gp_strings){operands.items + 3, operands.count - 3});
+    gp_become_command(call, (gp_strings){operands.items + 3, operands.count - 3});
 }
 
 /* start -- POOL CONFIGURATION FILE-ON-PATH COMMAND... */

@@ -66,6 +66,7 @@ gp_report gp_answer_machine(gp_module_call *call, gp_backend_id about) {
         gp_strings_add(context, &reports, target->machines.items[i].origin);
     gp_answer_text(call, "reports", gp_cmake_list(context, reports));
     gp_answer_text(call, "build_for", target->request);
+    gp_answer_text(call, "is_native", gp_target_is_this_machine(target) ? "1" : "");
 
     const char *packaging = gp_packaging_warning(
         &call->build, gp_entry_is_on(call, "SKBUILD") ? "SKBUILD" : gp_sign_of_packaging());

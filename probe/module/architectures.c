@@ -22,13 +22,14 @@ static gp_strings variables_of_lists(gp_context *context, gp_backend_id backend)
     return gp_split(context, gp_builder_of(backend)->cmake_archs_variables, " ");
 }
 
-/* A variable's value, unless that is our own result or a default in the cache. */
+/* A variable's value, unless that is our own result or a default in the cache; else what the
+ * environment had for it at the first configure. */
 static const char *chosen_in(const gp_module_call *call, const char *language,
                              const char *variable) {
     const char *value = gp_entry(call, variable);
     bool is_chosen = value && !gp_equal(gp_entry_of(call, "unchosen %s", variable), value) &&
                      !gp_equal(value, earlier_union(call, language));
-    return is_chosen ? value : NULL;
+    return is_chosen ? value : gp_entry_of(call, "first %s", variable);
 }
 
 const char *gp_requested_architectures(const gp_module_call *call, gp_backend_id backend) {

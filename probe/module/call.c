@@ -75,10 +75,12 @@ static gp_cmake_setup *describe_cmake(const gp_module_call *call, const gp_build
     if (!builder->language)
         return cmake;
     const char *language = builder->language;
-    cmake->check_project = gp_template_built_in(context, "check.cmake.in").data;
+    if (!gp_entry_is_on(call, "no_language"))
+        cmake->check_project = gp_template_built_in(context, "check.cmake.in").data;
     cmake->given = gp_entries(call, "given");
     cmake->has_cached_list = gp_entry_of(call, "cached CMAKE_%s_ARCHITECTURES", language) != NULL;
-    cmake->keeps_compiler = gp_entry_of(call, "_GPUPROBE_KEPT_%s_COMPILER", language) != NULL;
+    cmake->keeps_compiler = !gp_entry(call, "compiler") &&
+                            gp_entry_of(call, "_GPUPROBE_KEPT_%s_COMPILER", language) != NULL;
     if (builder->cmake_package)
         cmake->package_compiler = gp_entry_of(call, "%s_NVCC_EXECUTABLE", builder->cmake_package);
     if (gp_ends_with(cmake->package_compiler, "NOTFOUND"))
@@ -121,9 +123,13 @@ static gp_build_setup setup_of_variables(const gp_module_call *call, const gp_bu
     const char *language = builder->language;
     if (!language)
         return setup;
-    setup.compiler = compiler_command(call, gp_format(context, "CMAKE_%s_COMPILER", language));
+    setup.runs_as_given = gp_entry(call, "compiler") != NULL;
+    setup.words.compiler =
+        setup.runs_as_given ? "COMPILER" : gp_format(context, "CMAKE_%s_COMPILER", language);
+    setup.compiler =
+        compiler_command(call, setup.runs_as_given ? "compiler" : setup.words.compiler);
     setup.flags = gp_entry_of(call, "CMAKE_%s_FLAGS", language);
-    if (builder->chooses_host) /* In CMake, the environment wins. */
+    if (builder->chooses_host && !setup.runs_as_given) /* In CMake, the environment wins. */
         setup.host_compiler = gp_or(gp_own_variable(gp_format(context, "%sHOSTCXX", language)),
                                     gp_entry_of(call, "CMAKE_%s_HOST_COMPILER", language));
     return setup;
@@ -203,8 +209,10 @@ void gp_module_prepare(gp_module_call *call, gp_backend_set named) {
         gp_target_choices choices = gp_module_choices(call, id);
         gp_build_prepare(build, id, setup_of_variables(call, gp_builder_of(id)), &choices);
         const gp_cmake_setup *cmake = build->parts[id].setup.cmake;
-        /* In Visual Studio, the toolset chooses. */
+        /* A project that runs the compiler would not follow. In Visual Studio, the toolset chooses.
+         */
         build->parts[id].may_choose = !cmake->keeps_compiler &&
+                                      !gp_entry_is_on(call, "no_language") &&
                                       !gp_exists(gp_or(cmake->package_compiler, "")) &&
                                       !gp_starts_with(cmake->generator, "Visual Studio");
         if (cmake->keeps_compiler && named & GP_ONLY_BACKEND(id))

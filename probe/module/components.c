@@ -51,6 +51,22 @@ static const char *describe_libraries(gp_text *code, const gp_linked_libraries *
     return gp_cmake_list(context, names);
 }
 
+static bool enables_language(const gp_module_call *call, const gp_decision *decision) {
+    return decision->recipe.compiler && !gp_entry_is_on(call, "no_language");
+}
+
+static const char *flags_as_list(gp_context *context, const char *flags) {
+    gp_strings words = {0};
+    gp_text list = gp_text_new(context);
+    gp_strings_add_shell_words(context, &words, flags);
+    for (size_t i = 0; i < words.count; i++) {
+        gp_text_join(&list, ";", "");
+        for (const char *at = words.items[i]; *at; at++)
+            gp_text_format(&list, "%s%c", *at == ';' ? "\\" : "", *at);
+    }
+    return list.data;
+}
+
 /* What the module's later commands need of a component, as code that it keeps. */
 static void answer_decision(gp_module_call *call, const gp_component *component,
                             const gp_decision *decision) {
@@ -64,7 +80,10 @@ static void answer_decision(gp_module_call *call, const gp_component *component,
         {"on", decision->plan.outcome == GP_PLAN_ON ? "1" : "0"},
         {"reason", decision->plan.reason},
         {"architectures", gp_archs_text(context, &decision->plan.archs)},
-        {"language", recipe->compiler ? builder->language : NULL},
+        {"language", enables_language(call, decision) ? builder->language : NULL},
+        {"compiler", recipe->compiler},
+        {"compiler_flags", flags_as_list(context, recipe->compiler_flags)},
+        {"torch_arch_list", gp_archs_accepted_by(context, &decision->plan.archs, "torch")},
         {"uses_toolkit", recipe->toolkit_version ? "1" : "0"},
         {"toolkit_version", recipe->toolkit_version},
         {"toolkit_root", recipe->root},
@@ -179,6 +198,29 @@ static void announce_component(gp_module_call *call, const gp_component *compone
     gp_strings_add_new(context, &call->warnings, warning);
 }
 
+/* A mistake in the project, and so an error with or without a GPU. A compiler that is missing or
+ * does not start is only a reason to be off. */
+static void check_given_compiler(gp_module_call *call, gp_backend_id backend) {
+    gp_context *context = call->context;
+    const gp_builder *builder = gp_builder_of(backend);
+    const gp_build_setup *setup = &call->build.parts[backend].setup;
+    if (!gp_entry(call, "compiler"))
+        return;
+    if (!builder->language)
+        gp_fail(context, "COMPILER means nothing for %s", gp_backend_at(backend)->title);
+    gp_toolkit given = gp_toolkit_at(context, backend, gp_or(setup->compiler, ""), "COMPILER");
+    const char *banner =
+        given.compiler ? gp_toolkit_run(context, &given, "--version", (gp_strings){0}) : NULL;
+    gp_strings marks = gp_split(context, builder->compiler_marks, ",");
+    for (size_t i = 0; banner && i < marks.count; i++)
+        if (gp_contains(gp_lower(context, banner), marks.items[i]))
+            return;
+    if (banner)
+        gp_fail(context, "COMPILER: %s is no %s compiler; its --version says '%.*s'",
+                given.compiler, gp_backend_at(backend)->title, (int)strcspn(banner, "\r\n"),
+                banner);
+}
+
 void gp_answer_component(gp_module_call *call) {
     gp_context *context = call->context;
     gp_known_component known = {
@@ -190,6 +232,7 @@ void gp_answer_component(gp_module_call *call) {
     gp_module_prepare(call, GP_ONLY_BACKEND(backend));
     if (gp_awaits_emulator(call))
         return;
+    check_given_compiler(call, backend);
     gp_state_recall_decisions(call);
     call->build.found = libraries_found(call);
     known.decision = decide_for_module(call, component);
@@ -207,7 +250,7 @@ void gp_answer_component(gp_module_call *call) {
         gp_answer_text(call, "wants_libraries", "1");
         return;
     }
-    if (decision->recipe.compiler) {
+    if (enables_language(call, decision)) {
         answer_toolchain(call, decision);
         gp_answer_union(call, backend, &decision->plan.archs);
     }

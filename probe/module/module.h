@@ -38,10 +38,7 @@ typedef struct {
 
 typedef struct {
     gp_context *context;
-    struct {
-        gp_record *items;
-        size_t count;
-    } entries;
+    gp_records entries;
     const char *project; /* As an identifier. */
     gp_module_state known;
     gp_settings settings;

@@ -227,7 +227,8 @@ static void add_component_files(gp_context *context, gp_files *files, gp_templat
         scope.own = scope.loops[0].items[i];
         add_built_in_file(context, files, &scope, "with.pc.in",
                           gp_format(context, "%s-with-%s.pc", start, decision->name));
-        if (!decision->recipe.toolkit_version || !is_for_building_here(generation))
+        if (!decision->recipe.toolkit_version || generation->omits_recipes ||
+            !is_for_building_here(generation))
             continue;
         scope.own = gp_recipe_values(context, decision);
         add_built_in_file(context, files, &scope, "build.pc.in",

@@ -10,6 +10,7 @@ typedef struct {
     const char *output_folder;
     const char *header_folder; /* NULL for the output folder. */
     const char *cmake_folder;  /* NULL for no <name>-gpu.cmake. */
+    bool omits_recipes;        /* No <name>-build-<component>.pc. */
     gp_strings templates;      /* "IN=OUT" */
     /* What <name>-gpu.cmake must find: "CUDA::toolkit", or "HIP:name:file:header". */
     gp_strings exports;

@@ -16,6 +16,9 @@ GP_INTERNAL gp_values gp_pc_location(gp_context *context, const char *prefix_or_
 
 /* The architectures, and the host compiler if GpuProbe chose it. */
 GP_INTERNAL const char *gp_recipe_nvcc_flags(gp_context *context, const gp_decision *decision);
+/* Each flag is one word, and is not escaped. */
+GP_INTERNAL gp_strings gp_recipe_header_flags(gp_context *context, const gp_recipe *recipe);
+GP_INTERNAL gp_strings gp_recipe_library_flags(gp_context *context, const gp_recipe *recipe);
 /* What templates/build.pc.in needs. */
 GP_INTERNAL gp_values gp_recipe_values(gp_context *context, const gp_decision *decision);
 

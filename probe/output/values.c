@@ -69,6 +69,7 @@ void gp_values_add_device(gp_context *context, gp_values *values, const char *pr
         {"multiprocessors", NULL, device->multiprocessors},
         {"cuda_cores", NULL, device->cores},
         {"architecture", gp_or(device->architecture, ""), 0},
+        {"kind", gp_or(device->kind, ""), 0},
     };
     add_value_rows(context, values, prefix, rows, GP_COUNT(rows));
 }

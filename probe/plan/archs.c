@@ -107,6 +107,16 @@ const char *gp_archs_spelt_for(gp_context *context, const gp_archs *list, const 
     return text.data;
 }
 
+const char *gp_archs_accepted_by(gp_context *context, const gp_archs *list, const char *format) {
+    gp_archs accepted = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        const gp_arch_format *its = gp_arch_format_named(list->items[i].backend, format);
+        gp_archs_add(context, &accepted,
+                     its && its->nearest ? its->nearest(&list->items[i]) : list->items[i]);
+    }
+    return gp_archs_spelt_for(context, &accepted, format);
+}
+
 const char *gp_archs_text(gp_context *context, const gp_archs *list) {
     return gp_archs_spelt_for(context, list, "cmake");
 }

@@ -40,6 +40,9 @@ GP_INTERNAL const char *gp_archs_text(gp_context *context, const gp_archs *list)
 /* As a tool takes it, such as "clang". Entries of a back end without that format are left out. */
 GP_INTERNAL const char *gp_archs_spelt_for(gp_context *context, const gp_archs *list,
                                            const char *format);
+/* The same, with the nearest that the tool accepts in place of each entry that it does not. */
+GP_INTERNAL const char *gp_archs_accepted_by(gp_context *context, const gp_archs *list,
+                                             const char *format);
 
 /* Whether any entry runs on a GPU of that architecture. */
 GP_INTERNAL bool gp_archs_run_on(const gp_archs *list, const gp_arch *gpu);

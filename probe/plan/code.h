@@ -44,6 +44,8 @@ typedef struct gp_code {
     /* Whether a word in lower case is meant for it. One without this gets all the others. */
     bool (*claims)(const char *word);
     gp_arch (*parse)(gp_context *context, const char *word);
+    /* Optional: whether a word in lower case names a generation of its GPUs. */
+    bool (*is_generation)(const char *word);
     /* These two see only its own entries. The second changes the list in place. */
     const char *(*conflict)(gp_context *context, const gp_archs *list);
     void (*resolve_conflicts)(gp_context *context, gp_archs *list);

@@ -123,8 +123,9 @@ static gp_plan plan_without_kernels(gp_planning *work, bool by_machines, bool fi
 
 static const char *with_advice_on_targets(const gp_planning *work, const char *shortfall) {
     const char *list =
-        work->code ? gp_format(work->context, ", to a list such as '%s',", work->code->example)
-                   : "";
+        work->code && work->component->kind == GP_USES_COMPILER
+            ? gp_format(work->context, ", to a list such as '%s',", work->code->example)
+            : "";
     return gp_format(work->context,
                      "%s. To build for other machines, set GPUPROBE_BUILD_FOR to portable%s or to "
                      "a report saved there with gpuprobe --json",

@@ -1,11 +1,19 @@
 #include "plan/target.h"
 
 #include "detect/merge.h"
+#include "plan/code.h"
 
 static void name_machines(gp_context *context, gp_target *target, gp_target_kind kind) {
     if (target->kind != GP_FOR_LIST && target->kind != kind)
         gp_fail(context, "native, native-or-portable, none and reports exclude each other");
     target->kind = kind;
+}
+
+static bool names_generation(const char *word) {
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (gp_code_of(id) && gp_code_of(id)->is_generation && gp_code_of(id)->is_generation(word))
+            return true;
+    return false;
 }
 
 static void read_target_word(gp_context *context, gp_target *target, const char *typed) {
@@ -22,6 +30,8 @@ static void read_target_word(gp_context *context, gp_target *target, const char 
         target->all = true;
     else if (gp_equal(word, "all-major"))
         target->all_major = true;
+    else if (names_generation(word))
+        gp_strings_add(context, &target->generations, word);
     else
         gp_archs_add(context, &target->listed, gp_arch_parse(context, typed));
     target->with_forward_code =
@@ -42,7 +52,8 @@ void gp_target_add_words(gp_context *context, gp_target *target, const char *wor
 }
 
 bool gp_target_has_list(const gp_target *target) {
-    return target->listed.count || target->portable || target->all || target->all_major;
+    return target->listed.count || target->generations.count || target->portable || target->all ||
+           target->all_major;
 }
 
 bool gp_target_is_this_machine(const gp_target *target) {

@@ -28,6 +28,7 @@ typedef struct {
 
     /* What is built whatever the machines have. */
     gp_archs listed;
+    gp_strings generations; /* Such as "ampere" or "hopper+ptx". */
     bool portable, all, all_major;
 
     bool unchosen;         /* Nobody asked for it: it is the default. */

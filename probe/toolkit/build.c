@@ -33,10 +33,11 @@ static const char *report_named(gp_context *context, const char *part, const gp_
 }
 
 static GP_NORETURN void refuse_target(gp_context *context, const char *request, const char *why) {
-    gp_fail(context,
-            "cannot build for '%.200s': %s. A target is native, native+PTX, portable, "
-            "native-or-portable, none, a list of architectures or saved .json reports",
-            request, why);
+    gp_fail(
+        context,
+        "cannot build for '%.200s': %s. A target is native, native+PTX, portable, "
+        "native-or-portable, none, a list of architectures or generations, or saved .json reports",
+        request, why);
 }
 
 static gp_target parse_target(gp_context *context, const char *request, const gp_strings *folders) {
@@ -72,12 +73,16 @@ gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices
     gp_target target =
         parse_target(context, gp_or(users, gp_or(choices->project_default, "native")), &folders);
     gp_archs own = gp_archs_of(context, &target.listed, backend);
-    if (!choices->own && users && own.count != target.listed.count)
+    bool takes_generations = gp_code_of(backend) && gp_code_of(backend)->is_generation;
+    if (!choices->own && users &&
+        (own.count != target.listed.count || (target.generations.count && !takes_generations)))
         gp_fail(context,
                 "cannot build for '%.200s': that list is for %s alone. One for several back ends "
                 "goes in GPUPROBE_BUILD_FOR",
                 users, gp_backend_at(backend)->title);
     target.listed = own;
+    if (!takes_generations)
+        target.generations.count = 0;
     target.unchosen = !users && !choices->project_default;
     target.is_default = !users;
     return target;
@@ -96,6 +101,10 @@ void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup set
                    gp_system_path(context, build->settings, "/usr/local"));
     gp_strings_add(context, &setup.system_prefixes,
                    gp_system_path(context, build->settings, "/usr"));
+    const gp_builder *builder = gp_builder_of(backend);
+    setup.words.compiler = gp_or(setup.words.compiler, builder->compiler_variable);
+    setup.words.root = gp_or(setup.words.root, builder->root_variable);
+    setup.words.library_path = gp_or(setup.words.library_path, "CMAKE_PREFIX_PATH");
     part->setup = setup;
     part->target = gp_target_choose(context, choices, backend);
     part->target.processor = gp_or(setup.processor, own_processor);
@@ -121,7 +130,8 @@ static void examine_targets(gp_build *build) {
     build->used_target = true;
     if (!native)
         return;
-    gp_report machine = gp_report_not_probed("this is a cross build, and no emulator is set");
+    gp_report machine =
+        gp_report_not_probed("this is a cross build, so this machine's GPUs do not count");
     if (build->machine_report) {
         machine = gp_saved_report_read(context, build->machine_report);
         machine.origin = NULL;

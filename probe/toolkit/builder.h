@@ -2,6 +2,7 @@
 #ifndef GP_TOOLKIT_BUILDER_H
 #define GP_TOOLKIT_BUILDER_H
 
+#include "base/record.h"
 #include "toolkit/toolkit.h"
 #include "toolkit/trial.h"
 
@@ -21,8 +22,9 @@ typedef struct {
 
 /* The hooks under "Kernels" are NULL for a back end that compiles none. */
 typedef struct gp_builder {
-    const char *root_variable; /* Names its toolkit's folder. */
-    const char *header;        /* By which the user of an export finds the toolkit. */
+    const char *root_variable;   /* Names its toolkit's folder. */
+    const char *header;          /* By which the user of an export finds the toolkit. */
+    const char *usual_libraries; /* That a project may check for by itself. */
     const char *cmake_package, *cmake_namespace; /* Of CMake's module for it, if there is one. */
 
     /* These only look at files, or ask where they are. */
@@ -44,13 +46,18 @@ typedef struct gp_builder {
                          const gp_build_setup *setup, const gp_archs *archs, gp_recipe *recipe);
 
     /* Kernels. */
-    const char *language;        /* As CMake names it. */
-    const char *compiler_option; /* What names a compiler outside CMake, up to its path. */
+    const char *language;          /* As CMake names it. */
+    const char *compiler_variable; /* Names its compiler in the environment. */
+    const char *compiler_marks;    /* In lower case, separated by commas: its --version has one. */
+    bool root_holds_compiler;      /* Else the compiler may belong to no toolkit. */
     /* Variables of the environment that request architectures, strongest first. */
     const char *archs_variables, *torch_variable;
     const char *cmake_archs_variables; /* Likewise under CMake. The first is the language's. */
     /* Outside CMake: fills in what the options left open. */
     void (*read_environment)(gp_context *context, gp_build_setup *setup);
+    /* Adds the variables, beside the compiler's and the lists, that lead other tools to it. */
+    void (*add_environment)(gp_context *context, const gp_toolkit *toolkit, const gp_recipe *recipe,
+                            gp_records *variables);
     /* These run the compiler, unless the memo has the answer. A failure sets `problem`. */
     void (*ask)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                 const gp_memo *memo);

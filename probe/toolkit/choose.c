@@ -24,10 +24,12 @@ typedef struct {
     const char *refusal; /* It works, but failed a trial of this component's list. */
 } toolkit_candidate;
 
-static const char *first_lack(gp_context *context, const gp_decision *decision) {
+static const char *first_lack(const toolkit_candidate *it) {
+    const gp_decision *decision = &it->decision;
     const char *lack = NULL;
     for (size_t i = 0; i < decision->libraries.count && !lack; i++)
-        lack = gp_linked_library_lack(context, &decision->libraries.items[i], &decision->toolkit);
+        lack = gp_linked_library_lack(it->build->context, &decision->libraries.items[i],
+                                      &decision->toolkit, &it->part->setup);
     return lack;
 }
 
@@ -39,7 +41,7 @@ static void find_libraries(toolkit_candidate *it) {
             context, &decision->toolkit, &it->part->setup, it->component->libraries.items[i]);
         GP_APPEND(context, &decision->libraries, library);
     }
-    it->lack = first_lack(context, decision);
+    it->lack = first_lack(it);
 }
 
 static void plan_candidate(gp_context *context, void *data) {
@@ -140,11 +142,18 @@ static const char *advice_to_select(const toolkit_candidate *it) {
     const gp_toolkit *toolkit = &it->decision.toolkit;
     bool is_settled =
         setup->cmake && (setup->cmake->keeps_compiler || setup->cmake->package_compiler);
-    return gp_format(
-        context, ". %s fits: select it with %s%s%s", gp_toolkit_label(context, toolkit),
-        setup->cmake ? gp_format(context, "-DCMAKE_%s_COMPILER=", it->builder->language)
-                     : it->builder->compiler_option,
-        toolkit->compiler, is_settled ? " in a fresh build directory" : "");
+    const char *label = gp_toolkit_label(context, toolkit);
+    if (setup->runs_as_given)
+        return gp_format(context, ". %s fits, but %s names another", label, setup->words.compiler);
+    /* Where a named folder wins over a named compiler, only another folder is a cure. */
+    if (setup->root && !setup->cmake && !gp_starts_with(setup->words.compiler, "--") &&
+        it->builder->root_holds_compiler)
+        return gp_format(context, ". %s fits: select it with %s%s%s", label, setup->words.root,
+                         gp_starts_with(setup->words.root, "--") ? "=" : " ",
+                         toolkit->roots.items[0]);
+    return gp_format(context, ". %s fits: select it with %s%s=%s%s", label,
+                     setup->cmake ? "-D" : "", setup->words.compiler, toolkit->compiler,
+                     is_settled ? " in a fresh build directory" : "");
 }
 
 static bool links_a_runtime(const gp_decision *decision, const gp_linked_libraries *runtimes) {
@@ -188,6 +197,7 @@ void gp_choose_host_compiler(gp_build *build, const gp_component *component,
     if (toolkit->tried || !builder->chooses_host || !builder->chooses_host(toolkit, setup))
         return;
     builder->try_out(build->context, toolkit, setup, &build->memo, &decision->plan.archs);
+    toolkit->tried = true;
     gp_strings_add_new(build->context, &build->notices, toolkit->host_notice);
     decision->recipe = recipe_of(build, component, decision);
 }
@@ -274,7 +284,7 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
     if (it.grade != SERVES_NOTHING && build->system_finds_libraries) {
         if (build->found.count)
             it.decision.libraries = build->found;
-        it.lack = build->found.count ? first_lack(context, &it.decision) : NULL;
+        it.lack = build->found.count ? first_lack(&it) : NULL;
         if (it.grade == LACKS_A_LIBRARY && !it.lack)
             advice = "";
     }

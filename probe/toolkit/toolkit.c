@@ -121,11 +121,11 @@ const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char 
 
 #define HEADER_LIMIT ((size_t)8 << 20)
 
-/* Below a prefix, as toolkits, distributions and packages have them. */
-static const char *const library_folders[] = {"lib64", "lib", "lib/x86_64-linux-gnu",
-                                              "lib/aarch64-linux-gnu", "lib/x64"};
-static const char *const include_folders[] = {"include", "include/x86_64-linux-gnu",
-                                              "include/aarch64-linux-gnu"};
+/* Below a prefix, as toolkits, distributions and packages have them; or in the folder itself. */
+static const char *const library_folders[] = {
+    "/lib64", "/lib", "/lib/x86_64-linux-gnu", "/lib/aarch64-linux-gnu", "/lib/x64", ""};
+static const char *const include_folders[] = {"/include", "/include/x86_64-linux-gnu",
+                                              "/include/aarch64-linux-gnu", ""};
 
 static const char *library_in_folder(gp_context *context, const char *folder, const char *stem,
                                      bool by_soname) {
@@ -154,7 +154,7 @@ const char *gp_file_to_link(gp_context *context, const gp_strings *prefixes, con
         for (size_t p = 0; p < prefixes->count; p++) {
             for (size_t f = 0; f < GP_COUNT(library_folders); f++) {
                 const char *folder =
-                    gp_format(context, "%s/%s%s", prefixes->items[p], library_folders[f], kinds[k]);
+                    gp_format(context, "%s%s%s", prefixes->items[p], library_folders[f], kinds[k]);
                 const char *file = library_in_folder(context, folder, stem, by_soname);
                 if (file)
                     return file;
@@ -168,7 +168,8 @@ const char *gp_folder_of_header(gp_context *context, const gp_strings *prefixes,
                                 const char *header) {
     for (size_t p = 0; p < prefixes->count; p++) {
         for (size_t f = 0; f < GP_COUNT(include_folders); f++) {
-            const char *folder = gp_path_join(context, prefixes->items[p], include_folders[f]);
+            const char *folder = gp_path_absolute(
+                context, gp_format(context, "%s%s", prefixes->items[p], include_folders[f]));
             if (gp_exists(gp_path_join(context, folder, header)))
                 return folder;
         }
@@ -183,6 +184,7 @@ gp_strings gp_prefixes_of_library(gp_context *context, const gp_build_setup *set
     gp_strings_add_new(context, &prefixes, gp_own_variable(gp_format(context, "%s_ROOT", upper)));
     gp_strings_add_new(context, &prefixes, gp_own_variable(gp_format(context, "%s_HOME", upper)));
     gp_strings_extend(context, &prefixes, named_roots);
+    gp_strings_extend(context, &prefixes, setup->users_folders);
     gp_strings_extend(context, &prefixes, gp_split(context, setup->prefixes, ";"));
     gp_strings_extend(context, &prefixes, gp_search_path(context, "CMAKE_PREFIX_PATH"));
     gp_strings_add_new(context, &prefixes,
@@ -214,14 +216,13 @@ gp_linked_library gp_linked_library_find(gp_context *context, const gp_build_set
 }
 
 const char *gp_linked_library_lack(gp_context *context, const gp_linked_library *library,
-                                   const gp_toolkit *toolkit) {
+                                   const gp_toolkit *toolkit, const gp_build_setup *setup) {
     const char *label = gp_toolkit_label(context, toolkit);
     if (library->stem && !library->files.count && !library->target)
-        return gp_format(context, "%s has no library %s, and none is in CMAKE_PREFIX_PATH", label,
-                         library->name);
+        return gp_format(context, "%s has no library %s, and none is in %s", label, library->name,
+                         setup->words.library_path);
     if (library->header && !library->include_folder)
-        return gp_format(context,
-                         "the library %s lacks its header %s, in %s and in CMAKE_PREFIX_PATH",
-                         library->name, library->header, label);
+        return gp_format(context, "the library %s lacks its header %s, in %s and in %s",
+                         library->name, library->header, label, setup->words.library_path);
     return NULL;
 }

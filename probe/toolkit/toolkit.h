@@ -11,7 +11,8 @@
 /* What a CMake build directory adds to the choice of a toolchain. */
 typedef struct {
     const char *program, *generator;
-    const char *check_project; /* The text of the project that checks a toolchain. */
+    const char *check_project; /* The text of the project that checks a toolchain; NULL if CMake
+                                  will not enable the language. */
     gp_strings variables;      /* "NAME=value": how the build would use the language. */
     gp_strings given;          /* Likewise, for its toolchain file. */
     const char *fingerprint; /* Changes with those variables, and with the files that they name. */
@@ -20,12 +21,21 @@ typedef struct {
     const char *package_compiler; /* Of the toolkit whose libraries CMake has found; or NULL. */
 } gp_cmake_setup;
 
+/* How the caller's user names each choice, for messages: a variable or an option. */
+typedef struct {
+    const char *compiler, *root, *library_path;
+    const char *host_compiler; /* NULL if only the environment does. */
+} gp_setup_words;
+
 /* What the build has chosen for one back end. NULL falls back on the variables that CMake reads. */
 typedef struct {
     const char *compiler, *root, *host_compiler, *flags;
     const char *c_compiler, *cxx_compiler; /* The project's, as commands. */
     const char *prefixes;                  /* CMAKE_PREFIX_PATH */
+    gp_strings users_folders; /* Of headers and libraries, as in CPPFLAGS and LDFLAGS. */
     gp_strings system_prefixes;
+    bool runs_as_given; /* The project runs the compiler as it is, and would add no flag of ours. */
+    gp_setup_words words;
     const char *processor; /* Of the target, in a cross build. */
     bool is_own_system;    /* That target is this machine's system and processor. */
 
@@ -116,6 +126,7 @@ GP_INTERNAL gp_linked_library gp_linked_library_find(gp_context *context,
 /* NULL if it was found whole, else what is missing. */
 GP_INTERNAL const char *gp_linked_library_lack(gp_context *context,
                                                const gp_linked_library *library,
-                                               const gp_toolkit *toolkit);
+                                               const gp_toolkit *toolkit,
+                                               const gp_build_setup *setup);
 
 #endif

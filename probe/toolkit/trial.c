@@ -165,6 +165,10 @@ static const char *run_or_recall(gp_context *context, const gp_trial *trial,
     return failure;
 }
 
+static bool is_checked_by_cmake(const gp_trial *trial) {
+    return trial->setup.cmake && trial->setup.cmake->check_project;
+}
+
 static gp_trial_details details_of(gp_context *context, const gp_trial *trial) {
     return gp_builder_of(trial->toolkit.backend)->describe_trial(context, trial);
 }
@@ -181,19 +185,19 @@ const char *gp_trial_kernel(gp_context *context, const gp_trial *trial) {
 
 const char *gp_trial_run(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
-    return run_or_recall(context, trial, &details, trial->setup.cmake != NULL);
+    return run_or_recall(context, trial, &details, is_checked_by_cmake(trial));
 }
 
 /* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
 const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const char *failure) {
     const char *label = gp_toolkit_label(context, &trial->toolkit);
-    const char *kernel = trial->setup.cmake ? gp_trial_kernel(context, trial) : failure;
+    const char *kernel = is_checked_by_cmake(trial) ? gp_trial_kernel(context, trial) : failure;
     return kernel ? gp_format(context, "%s cannot build a trial kernel: %s", label, kernel)
                   : gp_format(context, "CMake cannot enable %s: %s", label, failure);
 }
 
 bool gp_trial_passed_before(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
-    trial_key key = key_of_trial(context, trial, &details, trial->setup.cmake != NULL);
+    trial_key key = key_of_trial(context, trial, &details, is_checked_by_cmake(trial));
     return gp_equal(gp_memo_recall(context, trial->memo, key.name, key.fingerprint), "");
 }

@@ -32,7 +32,7 @@ typedef struct {
 
 /* These three return NULL if it passed, else why not. The first compiles and links a kernel. */
 GP_INTERNAL const char *gp_trial_kernel(gp_context *context, const gp_trial *trial);
-/* Under CMake the scratch check, else the kernel. */
+/* The scratch check if CMake will enable the language, else the kernel. */
 GP_INTERNAL const char *gp_trial_run(gp_context *context, const gp_trial *trial);
 /* Compiles what the details say, in place of the back end's usual kernel. */
 GP_INTERNAL const char *gp_trial_compile(gp_context *context, const gp_trial *trial,

@@ -3,7 +3,7 @@
 
 # tarball FOLDER MACROS: a project with the bundle in that folder, and no installed GpuProbe.
 tarball() {
-    needs autoconf pkg-config
+    needs autoconf
     write_bundle "$DEMO/$1"
     {
         printf 'AC_INIT([demo], [1.2])\nm4_include([%s/gpuprobe.m4])\nAC_PROG_CC\n' "$1"
@@ -50,7 +50,7 @@ test_without_the_program_the_files_are_still_written() {
     tarball gpuprobe 'GPUPROBE_WITH_CUDA([3d-Lib])'
     rm "$DEMO/gpuprobe/gpuprobe.c"
     touch "$BUILD/3d-Lib-with-cuda.pc"
-    succeeds run_configure --without-cuda PKG_CONFIG=/nowhere
+    succeeds run_configure --without-cuda
     did_not_say WARNING
     same "$(result gpuprobe_have_cuda)" no
     absent "$BUILD/3d-Lib-with-cuda.pc"
@@ -147,7 +147,7 @@ test_three_back_ends_share_one_header() {
     machine 'host T4' 'amd gfx90a' rocr
     succeeds run_configure "ROCM_PATH=$WORK/rocm-6.2"
     same "$(have)" 'yes yes no'
-    same "$(grep -c 'cuda is on' said) $(driver_calls load)" '1 1' 'lines about CUDA, and loads'
+    same "$(grep -c 'for CUDA' said) $(driver_calls load)" '1 1' 'lines about CUDA, and loads'
     for line in 'HAVE_CUDA 1' 'ROCM_ARCHITECTURES "gfx90a"' 'HAVE_ZE 0' 'GPU_MAX_CC 75' 'GPU_HIP_USABLE 1'; do
         holds "$BUILD/demo_gpu.h" "DEMO_$line"
     done
@@ -198,4 +198,57 @@ test_real_hip_kernel() {
 $(CC) main.c square.o $(GPUPROBE_ROCM_LIBS) -o square' >"$BUILD/Makefile"
     succeeds make -C "$BUILD"
     holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1100
+}
+
+# As an MPI has it: its own options, the driver alone, and the check inside a macro of its own.
+own_options() {
+    tarball gpuprobe "$(manual_snippet docs/build-systems.md m4 GPUPROBE_CHECK)"
+    library "$WORK/a,b c" cuda unused.h lib64/stubs/libcuda.so
+    echo '#define CUDA_VERSION 12040' >'a,b c/include/cuda.h'
+    mkdir tools
+    ln -s /usr/bin/* tools
+    rm -f tools/nvcc
+    PATH=$WORK/tools
+}
+
+test_a_check_adds_no_option_and_leaves_no_file() {
+    own_options
+    succeeds run_configure --help
+    did_not_say GPUPROBE CUDA_ CUDAF CC_FOR_BUILD PKG_CONFIG
+    succeeds run_configure --without-cuda
+    did_not_say compiles
+    succeeds run_configure
+    said 'for CUDA... no (no-gpu'
+    did_not_say 80\;90 CMAKE
+    same "$(cd "$BUILD" && echo *)" 'config.log config.status results'
+    export GPUPROBE="$INSTALLED"
+    succeeds run_configure "--with-cuda=$WORK/a,b c" "--build=$(uname -m)-linux-gnu" --host=s390x-linux-gnu "CC=$TEST_CC"
+    same "$(result GPUPROBE_CUDA_CPPFLAGS) $(result GPUPROBE_CUDA_LIBS)" \
+        "-I$WORK/a,b\\ c/include -L$WORK/a,b\\ c/lib64/stubs -lcuda -ldl"
+    exits 1 run_configure "--with-cuda=$WORK"
+    said 'no cuda.h was found; name a CUDA toolkit with --with-cuda'
+}
+
+test_a_check_honours_cppflags_and_ldflags() {
+    own_options
+    export GPUPROBE="$INSTALLED"
+    mv 'a,b c/include' headers && mv 'a,b c/lib64/stubs' driver
+    machine 'host T4'
+    succeeds run_configure "CPPFLAGS=-I $WORK/headers"
+    said 'for CUDA... no' 'none is in CPPFLAGS and LDFLAGS'
+    succeeds run_configure "CPPFLAGS=-I $WORK/headers" "LDFLAGS=-L../driver"
+    same "$(result gpuprobe_have_cuda)" yes
+    lacks "$BUILD/results" -rpath
+}
+
+test_a_library_without_kernels_gets_no_compilers_variables() {
+    tarball gpuprobe 'GPUPROBE_WITH_CUDA([demo], [driver-only])
+GPUPROBE_WITH_ROCM([demo], [driver-only])
+GPUPROBE_WITH_ZE([demo])'
+    succeeds run_configure --help
+    same "$(grep -oE '^  (GPU|CUDA|HIP|ROCM|ZE|PKG|CC_)[A-Z_]*' out | xargs)" GPUPROBE_BUILD_FOR
+    succeeds run_configure
+    # shellcheck disable=SC2046 # A list of words.
+    (cd "$BUILD" && rm -f $(result GPUPROBE_FILES))
+    same "$(cd "$BUILD" && echo *)" 'config.log config.status results'
 }

@@ -87,6 +87,9 @@ gpuprobe_component(a DEPENDS later)|later
 gpuprobe_component(a)\ngpuprobe_component(a)|already has
 gpuprobe_generate()\ngpuprobe_component(a)|before gpuprobe_generate
 function(f)\ngpuprobe_component(a)\nendfunction()\nf()|inside the function f
+gpuprobe_component(a COMPILER nvcc)|COMPILER goes with NO_LANGUAGE
+gpuprobe_component(a NO_LANGUAGE COMPILER cmake)|cmake is no CUDA compiler
+gpuprobe_component(a NO_LANGUAGE)\nadd_library(t)\ngpuprobe_target_component(t a SOURCES k.cu)|would not compile k.cu
 gpuprobe_target_component(t nosuch)|nosuch
 gpuprobe_detect(REQUIRD)|REQUIRD
 gpuprobe_generate(TARGET nosuch)|nosuch

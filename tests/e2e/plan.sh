@@ -104,7 +104,7 @@ test_bad_lists() {
 8|'8'
 8.6.0|8.6.0
 80a|'a' begins at 90
-Ampere|8.0, 8.6 or 8.7
+Ampere+Tegra|is not an architecture
 nativ|A target is native
 ;|empty
 100 100f|both 100 and 100f

@@ -112,7 +112,7 @@ test_a_refused_request_is_not_cached() {
     export CUDACXX="$NVCC"
     echo 'gpuprobe_detect()
 gpuprobe_component(cuda)' | project
-    for refused in GPUPROBE_BUILD_FOR=Ampere GPUPROBE_BUILD_FOR=35 CUDAARCHS=35; do
+    for refused in GPUPROBE_BUILD_FOR=fastest GPUPROBE_BUILD_FOR=35 CUDAARCHS=35; do
         rm -rf "$BUILD"
         (export "${refused?}" && configure_fails)
         configure

@@ -8,14 +8,18 @@ static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_
         gp_hip_ask_compiler(context, toolkit, setup, memo);
     const char *include = gp_hip_header(context, toolkit, &toolkit->version);
     toolkit->home = include ? gp_path_parent(context, include) : NULL;
-    toolkit->problem = include ? NULL : "no HIP headers were found; set ROCM_PATH";
+    toolkit->problem = include ? NULL
+                               : gp_format(context, "no HIP headers were found; name ROCm with %s",
+                                           setup->words.root);
 }
 
 static void start_hip_recipe(gp_context *context, const gp_toolkit *toolkit,
                              const gp_build_setup *setup, const gp_archs *archs,
                              gp_recipe *recipe) {
     int64_t unused;
-    gp_strings_add_new(context, &recipe->include_folders, gp_hip_header(context, toolkit, &unused));
+    const char *include = gp_hip_header(context, toolkit, &unused);
+    gp_strings_add_new(context, &recipe->include_folders, include);
+    recipe->root = include ? gp_path_parent(context, include) : NULL;
     /* Without it, only a HIP compiler can read the headers. */
     gp_strings_add(context, &recipe->definitions, "__HIP_PLATFORM_AMD__");
     if (!archs)
@@ -97,10 +101,17 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
     setup->flags = gp_own_variable("HIPFLAGS");
 }
 
+static void add_hip_environment(gp_context *context, const gp_toolkit *toolkit,
+                                const gp_recipe *recipe, gp_records *variables) {
+    (void)toolkit;
+    GP_APPEND(context, variables, ((gp_record){"ROCM_PATH", recipe->root}));
+}
+
 const gp_builder *gp_hip_builder(void) {
     static const gp_builder builder = {
         .root_variable = "ROCM_PATH",
         .header = "hip/hip_runtime_api.h",
+        .usual_libraries = "amdhip64",
         .find = gp_hip_find,
         .installed = gp_hip_installed,
         .notice = gp_hip_notice,
@@ -108,7 +119,9 @@ const gp_builder *gp_hip_builder(void) {
         .find_library = gp_hip_find_library,
         .start_recipe = start_hip_recipe,
         .language = "HIP",
-        .compiler_option = "HIPCXX=",
+        .compiler_variable = "HIPCXX",
+        .compiler_marks = "clang,hip version",
+        .add_environment = add_hip_environment,
         .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
         .torch_variable = "PYTORCH_ROCM_ARCH",
         .cmake_archs_variables = "CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS",

@@ -113,14 +113,15 @@ gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
     gp_toolkit toolkit = {.backend = gp_backend_named("hip"), .version = GP_UNKNOWN};
     if (command) {
         toolkit = gp_toolkit_at(context, toolkit.backend, command,
-                                setup->compiler ? "CMAKE_HIP_COMPILER" : "HIPCXX");
+                                setup->compiler ? setup->words.compiler : "HIPCXX");
         toolkit.is_named = true;
     } else {
         gp_toolkits found = search_clangs(context, settings, setup, true);
         if (found.count)
             return found.items[0];
-        toolkit.problem = "no HIP compiler was found through CMAKE_HIP_COMPILER, HIPCXX, "
-                          "ROCM_PATH, hipconfig or /opt/rocm";
+        toolkit.problem = gp_format(
+            context, "no HIP compiler was found through %s%sHIPCXX, %s, hipconfig or /opt/rocm",
+            setup->cmake ? setup->words.compiler : "", setup->cmake ? ", " : "", setup->words.root);
     }
     toolkit.roots = rocm_roots(context, settings, setup);
     return toolkit;
@@ -290,7 +291,8 @@ void gp_hip_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_buil
     toolkit->archs = gp_archs_parse(context, gp_record_find(context, records, "archs"));
     gp_strings_add_new(context, &toolkit->stated_roots, gp_record_find(context, records, "root"));
     if (!gp_hip_header(context, toolkit, &toolkit->version) && !problem)
-        problem = "it finds no HIP headers; set ROCM_PATH";
+        problem =
+            gp_format(context, "it finds no HIP headers; name ROCm with %s", setup->words.root);
     if (problem)
         toolkit->problem = gp_format(context, "%s, from %s, does not work as a HIP compiler: %s",
                                      toolkit->compiler, toolkit->origin, problem);

@@ -24,7 +24,7 @@ static gp_toolkit find_ze_header(gp_context *context, const gp_settings *setting
                                  const gp_build_setup *setup) {
     const char *named = gp_or(setup->root, gp_own_variable("ZE_ROOT"));
     gp_toolkit toolkit = {.backend = gp_backend_named("ze"),
-                          .origin = named ? "ZE_ROOT" : "a search",
+                          .origin = named ? setup->words.root : "a search",
                           .is_named = named != NULL};
     gp_strings prefixes = {0};
     (void)settings;
@@ -40,8 +40,11 @@ static gp_toolkit find_ze_header(gp_context *context, const gp_settings *setting
     toolkit.home = include ? gp_path_parent(context, include) : named;
     gp_strings_add_new(context, &toolkit.roots, toolkit.home);
     if (!include)
-        toolkit.problem = named ? gp_format(context, "ZE_ROOT: %s has no include/" ZE_HEADER, named)
-                                : "no " ZE_HEADER " was found; set ZE_ROOT to the loader's prefix";
+        toolkit.problem =
+            named
+                ? gp_format(context, "%s: %s has no include/" ZE_HEADER, setup->words.root, named)
+                : gp_format(context, "no " ZE_HEADER " was found; name the loader's prefix with %s",
+                            setup->words.root);
     return toolkit;
 }
 
@@ -66,6 +69,7 @@ const gp_builder *gp_ze_builder(void) {
     static const gp_builder builder = {
         .root_variable = "ZE_ROOT",
         .header = ZE_HEADER,
+        .usual_libraries = "ze_loader",
         .find = find_ze_header,
         .find_library = find_ze_library,
         .start_recipe = start_ze_recipe,

@@ -131,25 +131,31 @@ const char *gp_cuda_releases_having(gp_context *context, int64_t number, int64_t
 
 /* Architectures as CMake, nvcc, Clang and PyTorch spell them. */
 
+/* Without the Jetsons, as PyTorch and AMReX have them. */
 static const struct {
     const char *name, *numbers;
 } generation_names[] = {
-    {"kepler", "3.0, 3.5 or 3.7"},
-    {"maxwell", "5.0, 5.2 or 5.3"},
-    {"pascal", "6.0, 6.1 or 6.2"},
-    {"volta", "7.0 or 7.2"},
-    {"turing", "7.5"},
-    {"ampere", "8.0, 8.6 or 8.7"},
-    {"ada", "8.9"},
-    {"hopper", "9.0 or 9.0a"},
-    {"blackwell", "10.0, 10.3, 11.0, 12.0 or 12.1"},
+    {"kepler", "30 35 37"}, {"maxwell", "50 52"},
+    {"pascal", "60 61"},    {"volta", "70"},
+    {"turing", "75"},       {"ampere", "80 86"},
+    {"ada", "89"},          {"lovelace", "89"},
+    {"hopper", "90"},       {"blackwell", "100 103 120 121"},
 };
 
+const char *gp_cuda_generation(const char *word) {
+    for (size_t i = 0; i < GP_COUNT(generation_names); i++) {
+        const char *rest = word;
+        if (gp_skip(&rest, generation_names[i].name) && (!*rest || gp_equal(rest, "+ptx")))
+            return generation_names[i].numbers;
+    }
+    return NULL;
+}
+
 static GP_NORETURN void refuse_arch(gp_context *context, const char *word) {
-    for (size_t i = 0; i < GP_COUNT(generation_names); i++)
-        if (gp_starts_with(gp_lower(context, word), generation_names[i].name))
-            gp_fail(context, "'%s' means different things in different tools; write %s", word,
-                    generation_names[i].numbers);
+    const char *numbers = gp_cuda_generation(gp_lower(context, word));
+    if (numbers)
+        gp_fail(context, "'%s' is a generation, and here only architectures will do: %s", word,
+                numbers);
     gp_fail(context, "'%s' is not an architecture, such as 86, 8.6, sm_86, 86-real, 8.6+PTX or 90a",
             word);
 }

@@ -14,6 +14,8 @@ GP_INTERNAL char gp_sm_suffix(const gp_arch *arch);
 GP_INTERNAL const gp_arch *gp_sm_find(const gp_archs *list, int64_t number, char suffix);
 GP_INTERNAL bool gp_sm_can_exist(int64_t number, char suffix);
 GP_INTERNAL gp_arch gp_sm_parse(gp_context *context, const char *word);
+/* The numbers that a word in lower case, such as "ampere" or "ada+ptx", stands for; or NULL. */
+GP_INTERNAL const char *gp_cuda_generation(const char *word);
 
 /* Whether its code is never chosen for a GPU of another capability. */
 GP_INTERNAL bool gp_sm_stands_alone(int64_t number);

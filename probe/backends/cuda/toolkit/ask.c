@@ -44,6 +44,11 @@ void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit) {
     gp_toolkit asked = *toolkit;
     const char *settings =
         gp_toolkit_output(context, &asked, NULL, gp_split(context, "-v no-such-input", " "));
+    /* A wrapper such as Kokkos's hands that to the host compiler, and has a default of its own. */
+    if (!gp_contains(settings, "#$ _HERE_=") && toolkit->archs.count)
+        settings = gp_toolkit_output(context, &asked,
+                                     gp_format(context, "-arch=sm_%s", toolkit->archs.items->name),
+                                     gp_split(context, "--dryrun -c no-such-input.cu", " "));
     const char *folder = gp_labelled_value(context, settings, "#$ _HERE_=");
     if (!folder || !gp_path_is_absolute(folder))
         return;
@@ -159,7 +164,8 @@ static void ask_clang(gp_context *context, gp_toolkit *toolkit, const gp_build_s
     toolkit->clang = true;
     gp_strings_add_new(context, &toolkit->stated_roots, root);
     if (!gp_cuda_header(context, toolkit, setup, &toolkit->version)) {
-        toolkit->problem = "Clang needs a CUDA toolkit; name one with CUDAToolkit_ROOT";
+        toolkit->problem =
+            gp_format(context, "Clang needs a CUDA toolkit; name one with %s", setup->words.root);
         return;
     }
     gp_archs known = archs_in_listing(

@@ -37,16 +37,12 @@ static void judge_cuda_header(gp_context *context, gp_toolkit *toolkit, const gp
     else if (toolkit->compiler)
         toolkit->problem = gp_format(context, "the toolkit of %s has no cuda.h", toolkit->compiler);
     else
-        toolkit->problem = "no cuda.h was found; set CUDAToolkit_ROOT to a CUDA toolkit";
+        toolkit->problem = gp_format(context, "no cuda.h was found; name a CUDA toolkit with %s",
+                                     setup->words.root);
 }
 
-/* As one word for a shell. */
 static const char *ccbin_flag(gp_context *context, const char *host_compiler) {
-    gp_text flag = gp_text_new(context);
-    gp_text_add(&flag, "-ccbin=");
-    for (const char *at = host_compiler; *at; at++)
-        gp_text_format(&flag, "%s%c", strchr("\"'\\$`;&|<>()*?[" GP_SPACE, *at) ? "\\" : "", *at);
-    return flag.data;
+    return gp_shell_word(context, gp_format(context, "-ccbin=%s", host_compiler));
 }
 
 static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
@@ -166,6 +162,30 @@ static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
     setup->flags = gp_or(setup->flags, gp_own_variable("CUDAFLAGS"));
 }
 
+static void add_cuda_environment(gp_context *context, const gp_toolkit *toolkit,
+                                 const gp_recipe *recipe, gp_records *variables) {
+    const char *host = toolkit->chose_host_compiler ? toolkit->host_compiler : NULL;
+    const char *bin = gp_path_join(context, recipe->root, "bin");
+    const char *first = gp_program_named(context, "nvcc");
+    const char *own = gp_find_program(context, (gp_strings){&bin, 1}, "nvcc");
+    GP_APPEND(context, variables, ((gp_record){"CUDA_HOME", recipe->root}));
+    if (!gp_equal(toolkit->origin, "CUDAToolkit_ROOT")) /* It may be a list. */
+        GP_APPEND(context, variables, ((gp_record){"CUDAToolkit_ROOT", recipe->root}));
+    if (host)
+        GP_APPEND(context, variables, ((gp_record){"CUDAHOSTCXX", host}));
+    if (host && !strpbrk(host, GP_SPACE)) /* For what runs nvcc itself, as PyTorch does. */
+        GP_APPEND(context, variables,
+                  ((gp_record){"NVCC_PREPEND_FLAGS",
+                               gp_format(context, "-ccbin=%s %s", host,
+                                         gp_or(gp_own_variable("NVCC_PREPEND_FLAGS"), ""))}));
+    /* The folder may hold a Python or a compiler too, so it goes first only if it must. */
+    if (own && !gp_equal(first, own) && !gp_equal(first, toolkit->compiler) &&
+        !strpbrk(bin, GP_PATH_SEPARATOR))
+        GP_APPEND(context, variables,
+                  ((gp_record){"PATH", gp_format(context, "%s" GP_PATH_SEPARATOR "%s", bin,
+                                                 gp_or(gp_own_variable("PATH"), bin))}));
+}
+
 static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_setup *setup) {
     return !gp_host_compiler_is_named(toolkit, setup);
 }
@@ -173,6 +193,7 @@ static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_
 const gp_builder *gp_cuda_builder(void) {
     static const gp_builder builder = {
         .root_variable = "CUDAToolkit_ROOT",
+        .usual_libraries = "cudart cuda",
         .cmake_package = "CUDAToolkit",
         .cmake_namespace = "CUDA::",
         .find = gp_cuda_find,
@@ -182,7 +203,10 @@ const gp_builder *gp_cuda_builder(void) {
         .find_library = gp_cuda_find_library,
         .start_recipe = start_cuda_recipe,
         .language = "CUDA",
-        .compiler_option = "--nvcc=",
+        .compiler_variable = "CUDACXX",
+        .compiler_marks = "cuda comp,clang",
+        .root_holds_compiler = true,
+        .add_environment = add_cuda_environment,
         .archs_variables = "CUDAARCHS",
         .torch_variable = "TORCH_CUDA_ARCH_LIST",
         .cmake_archs_variables = "CMAKE_CUDA_ARCHITECTURES",

@@ -209,6 +209,27 @@ static GP_NORETURN void refuse_listed(gp_context *context, const gp_repertoire *
             toolkit->label, known.data);
 }
 
+static bool is_sm_generation(const char *word) {
+    return gp_cuda_generation(word) != NULL;
+}
+
+/* Machine code for what the toolkit has of it, and with +PTX that of the newest. */
+static void add_generation(gp_context *context, gp_archs *archs, const gp_repertoire *toolkit,
+                           const gp_target *target, const char *word) {
+    gp_archs members = gp_archs_parse(context, gp_cuda_generation(word));
+    int64_t newest = GP_UNKNOWN;
+    for (size_t i = 0; i < members.count; i++) {
+        if (!gp_archs_find(&toolkit->archs, &members.items[i]))
+            continue;
+        newest = gp_sm_number(&members.items[i]);
+        gp_archs_add(context, archs, gp_sm(newest, '\0', true, false));
+    }
+    if (newest == GP_UNKNOWN && !target->is_default)
+        refuse_listed(context, toolkit, members.items);
+    if (newest != GP_UNKNOWN && gp_ends_with(word, "+ptx"))
+        gp_archs_add(context, archs, gp_sm(newest, '\0', false, true));
+}
+
 /* The target's list, with all and all-major spelt out as nvcc means them. */
 static gp_archs expand_listed(gp_context *context, const gp_component *component,
                               const gp_repertoire *toolkit, const gp_target *target) {
@@ -218,6 +239,8 @@ static gp_archs expand_listed(gp_context *context, const gp_component *component
     for (size_t i = 0; target->all && i < toolkit->archs.count; i++)
         gp_archs_add(context, &archs,
                      gp_sm(gp_sm_number(&toolkit->archs.items[i]), '\0', true, false));
+    for (size_t i = 0; i < target->generations.count; i++)
+        add_generation(context, &archs, toolkit, target, target->generations.items[i]);
     for (size_t i = 0; i < target->listed.count; i++) {
         const gp_arch *arch = &target->listed.items[i];
         if (gp_sm_find(&toolkit->archs, gp_sm_number(arch), gp_sm_suffix(arch)))
@@ -342,6 +365,7 @@ GP_INTERNAL const gp_code gp_cuda_code = {
     .example = "80;90",
     .formats = gp_cuda_formats,
     .parse = gp_sm_parse,
+    .is_generation = is_sm_generation,
     .conflict = family_conflict,
     .resolve_conflicts = keep_family_code,
     .check_preferred = check_preferred_forms,

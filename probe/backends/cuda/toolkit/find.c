@@ -65,9 +65,8 @@ gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
                         const gp_build_setup *setup) {
     const char *command = gp_or(setup->compiler, gp_own_variable("CUDACXX"));
     if (command) {
-        const char *option = setup->cmake ? "CMAKE_CUDA_COMPILER" : "--nvcc";
         gp_toolkit named = gp_toolkit_at(context, gp_backend_named("cuda"), command,
-                                         setup->compiler ? option : "CUDACXX");
+                                         setup->compiler ? setup->words.compiler : "CUDACXX");
         named.is_named = true;
         return named;
     }
@@ -88,14 +87,18 @@ gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
         if (!gp_equal(place->origin, "PATH"))
             gp_strings_add(context, &none.roots, gp_path_parent(context, place->folder));
         if (i + 1 == named_roots && setup->root && !setup->cmake) {
-            none.problem = gp_format(context, "--toolkit-root: %s has no nvcc", place->folder);
+            none.problem =
+                gp_format(context, "%s: %s has no nvcc", setup->words.root, place->folder);
             none.is_named = true;
             return none;
         }
     }
     gp_strings_add(context, &none.roots, gp_system_path(context, settings, "/usr"));
-    none.problem = "no CUDA compiler was found through CMAKE_CUDA_COMPILER, CUDACXX, "
-                   "CUDAToolkit_ROOT, CUDA_PATH, CUDA_HOME, PATH or /usr/local/cuda";
+    none.problem = gp_format(context,
+                             "no CUDA compiler was found through %s%sCUDACXX, %s, CUDA_PATH, "
+                             "CUDA_HOME, PATH or /usr/local/cuda",
+                             setup->cmake ? setup->words.compiler : "", setup->cmake ? ", " : "",
+                             setup->words.root);
     return none;
 }
 
@@ -160,16 +163,13 @@ gp_strings gp_cuda_trees(gp_context *context, const gp_toolkit *toolkit,
 const char *gp_cuda_header(gp_context *context, const gp_toolkit *toolkit,
                            const gp_build_setup *setup, int64_t *version_or_null) {
     gp_strings trees = gp_cuda_trees(context, toolkit, setup);
-    for (size_t i = 0; i < trees.count; i++) {
-        const char *folder = gp_path_join(context, trees.items[i], "include");
-        if (gp_file_inspect(gp_path_join(context, folder, "cuda.h")).type != GP_REGULAR_FILE)
-            continue;
-        if (version_or_null)
-            *version_or_null = gp_parse_decimal(gp_labelled_value(
-                context, gp_header_text(context, folder, "cuda.h"), "#define CUDA_VERSION "));
-        return folder;
-    }
-    return NULL;
+    if (!toolkit->is_named)
+        gp_strings_extend(context, &trees, setup->users_folders);
+    const char *folder = gp_folder_of_header(context, &trees, "cuda.h");
+    if (folder && version_or_null)
+        *version_or_null = gp_parse_decimal(gp_labelled_value(
+            context, gp_header_text(context, folder, "cuda.h"), "#define CUDA_VERSION "));
+    return folder;
 }
 
 const char *gp_cuda_toolkit_fingerprint(gp_context *context, const gp_toolkit *toolkit,

@@ -12,7 +12,7 @@ static bool names_host_compiler(const char *flags) {
 }
 
 bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_build_setup *setup) {
-    return setup->host_compiler || gp_own_variable("NVCC_CCBIN") ||
+    return setup->host_compiler || setup->runs_as_given || gp_own_variable("NVCC_CCBIN") ||
            names_host_compiler(setup->flags) || names_host_compiler(toolkit->arguments) ||
            names_host_compiler(gp_own_variable("NVCC_PREPEND_FLAGS")) ||
            names_host_compiler(gp_own_variable("NVCC_APPEND_FLAGS"));
@@ -131,9 +131,10 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
         gp_trial other = with_host(*trial, gp_or(host, named));
         if (!host || gp_trial_run(context, &other))
             continue;
-        bool by_option = !trial->setup.cmake && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
-        return gp_format(context, "The cause is the host compiler %s. It builds with %s%s%s", named,
-                         by_option ? "--host-compiler=" : "CUDAHOSTCXX=", host,
+        bool by_option =
+            trial->setup.words.host_compiler && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
+        return gp_format(context, "The cause is the host compiler %s. It builds with %s=%s%s",
+                         named, by_option ? trial->setup.words.host_compiler : "CUDAHOSTCXX", host,
                          by_option ? "" : " in the environment");
     }
     return NULL;
