@@ -33,9 +33,9 @@ function(_gpuprobe_begin_request out question project)
   _gpuprobe_add(entries question ${question} project "${project_id}" project_name "${project}")
   _gpuprobe_add_variables(
     entries "" CMAKE_BINARY_DIR CMAKE_SOURCE_DIR CMAKE_CURRENT_SOURCE_DIR PROJECT_BINARY_DIR
-    PROJECT_SOURCE_DIR CMAKE_CROSSCOMPILING SKBUILD GPUPROBE_BUILD_FOR GPUPROBE_DEFAULT_BUILD_FOR
-    GPUPROBE_DRIVER GPUPROBE_FORCE GPUPROBE_REPLAY GPUPROBE_SYSROOT GPUPROBE_TIMEOUT
-    GPUPROBE_VERBOSE _GPUPROBE_WARNED_OF_PACKAGING)
+    PROJECT_SOURCE_DIR CMAKE_CROSSCOMPILING SKBUILD SKBUILD_STATE GPUPROBE_BUILD_FOR
+    GPUPROBE_DEFAULT_BUILD_FOR GPUPROBE_DRIVER GPUPROBE_FORCE GPUPROBE_REPLAY GPUPROBE_SYSROOT
+    GPUPROBE_TIMEOUT GPUPROBE_VERBOSE _GPUPROBE_PACKAGE_SIGN)
   if(CMAKE_CROSSCOMPILING)
     _gpuprobe_add_variables(
       entries "" CMAKE_CROSSCOMPILING_EMULATOR CMAKE_HOST_SYSTEM_NAME CMAKE_HOST_SYSTEM_PROCESSOR
@@ -45,8 +45,8 @@ function(_gpuprobe_begin_request out question project)
   foreach(backend IN LISTS named_backends)
     _gpuprobe_read_backend(${backend})
     set(ours _gpuprobe_${backend_LANGUAGE})
-    _gpuprobe_add_variables(entries "" ${backend_ROOT} ${backend_LISTS} ${ours}_request
-                            ${ours}_union ${ours}_union_project)
+    _gpuprobe_add_variables(entries "" ${backend_ROOT} ${backend_FINDS_DRIVER} ${backend_LISTS}
+                            ${ours}_request ${ours}_union ${ours}_union_project)
     _gpuprobe_review_cache(${backend})
     _gpuprobe_get(lists backend/${backend} open)
     foreach(variable IN LISTS lists_open)

@@ -2,7 +2,8 @@
 #
 #   LANGUAGE, EXTENSION  CMake's language for its kernels, and the ending of their files
 #   PACKAGE, NAMESPACE   CMake's own module and targets for its libraries
-#   ROOT, DRIVER_ROOT    name its toolkit's folder, and a prefix in which its driver may lie
+#   ROOT                 names its toolkit's folder
+#   FINDS_DRIVER         where that folder holds the driver too: further variables that lead to it
 #   LISTS                hold architectures, the language's own first
 #   LISTS_FROM           the variable of the environment for each of them, or -
 #   DEFAULT_LIST         matches the list that CMake caches by itself
@@ -16,7 +17,8 @@ set_property(GLOBAL PROPERTY _gpuprobe/backend/cuda/row
   ENVIRONMENT CUDACXX CUDAHOSTCXX CUDAFLAGS
   DEVICE_LINK_IF DEVICE_LINK)
 set_property(GLOBAL PROPERTY _gpuprobe/backend/hip/row
-  LANGUAGE HIP EXTENSION hip ROOT ROCM_PATH DRIVER_ROOT ROCM_PATH
+  LANGUAGE HIP EXTENSION hip ROOT ROCM_PATH
+  FINDS_DRIVER CMAKE_HIP_COMPILER CMAKE_HIP_FLAGS CMAKE_PREFIX_PATH
   LISTS CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS LISTS_FROM - GPU_TARGETS AMDGPU_TARGETS
   DEFAULT_LIST "gfx.+"
   ENVIRONMENT HIPCXX HIPFLAGS
@@ -29,8 +31,8 @@ set_property(GLOBAL PROPERTY _gpuprobe/backend/ze/row ROOT ZE_ROOT)
 macro(_gpuprobe_read_backend name)
   get_property(_gpuprobe_row GLOBAL PROPERTY _gpuprobe/backend/${name}/row)
   cmake_parse_arguments(
-    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DRIVER_ROOT;DEFAULT_LIST;DEVICE_LINK_IF"
-    "LISTS;LISTS_FROM;ENVIRONMENT;CHECKED" ${_gpuprobe_row})
+    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DEFAULT_LIST;DEVICE_LINK_IF"
+    "FINDS_DRIVER;LISTS;LISTS_FROM;ENVIRONMENT;CHECKED" ${_gpuprobe_row})
 endmacro()
 
 # Sets `out` to the back end that the user typed, or the first for "".

@@ -3,7 +3,8 @@
 #   _GPUPROBE_ENV_<name>           one that CMake reads when it enables a language, until then
 #   _GPUPROBE_KEPT_<LANG>_<part>   the toolchain that CMake has examined, and will not change
 #   _GPUPROBE_UNCHOSEN_<variable>  the help and the value of a cached list that nobody asked for
-#   _GPUPROBE_WAS_ON_<key>, _GPUPROBE_WARNED_OF_PACKAGING  for warnings
+#   _GPUPROBE_PACKAGE_SIGN         the variable that showed a package build
+#   _GPUPROBE_WAS_ON_<key>         for a warning
 
 # Stops the configure. What it took from the environment is not kept, since that may be the cause.
 function(_gpuprobe_refuse text)

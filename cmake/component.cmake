@@ -28,6 +28,18 @@ function(_gpuprobe_key_of_component out command project name)
   set(${out} ${project_id}/${id} PARENT_SCOPE)
 endfunction()
 
+# Whether a name is only the FALLBACK of one of a project's selections. The project may be "".
+function(_gpuprobe_is_fallback out project name)
+  _gpuprobe_project(project "${project}")
+  _gpuprobe_identifier(id "${name}")
+  _gpuprobe_get(its project/${project_id} fallbacks)
+  get_property(is_declared GLOBAL PROPERTY _gpuprobe/component/${project_id}/${id}/code SET)
+  set(${out} FALSE PARENT_SCOPE)
+  if(name IN_LIST its_fallbacks AND NOT is_declared)
+    set(${out} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Fails where CMake could not do what the component may come to need, with or without a GPU.
 # `function` is the one that the call stands in, or "".
 function(_gpuprobe_check_place key function)
@@ -205,6 +217,8 @@ function(_gpuprobe_decide_component out_key out_language function)
   set(${out_language} "" PARENT_SCOPE)
   if(component_language)
     _gpuprobe_note_inherited_lists(${key})
+    _gpuprobe_append(project/${component_project_id} compiling ${key})
+    _gpuprobe_set(component/${key} directory "${CMAKE_CURRENT_BINARY_DIR}")
     if(NOT CMAKE_${component_language}_COMPILER_LOADED)
       set(${out_language} ${component_language} PARENT_SCOPE)
     endif()

@@ -25,6 +25,7 @@ endfunction()
 
 # What the project's exports need is known only when its targets are final.
 function(_gpuprobe_save_install_request project_id rule)
+  _gpuprobe_follow_compiled(${project_id})
   _gpuprobe_get(its install/${rule} request)
   _gpuprobe_get(its configure known)
   _gpuprobe_get(its project/${project_id} exported)
@@ -45,8 +46,9 @@ function(_gpuprobe_install_files program request_file header_dir pc_dir cmake_di
       list(APPEND folders "${kind}_folder=${stage}${folder}")
     endif()
   endforeach()
-  execute_process(COMMAND "${program}" cmake-4 -- "${request_file}" ${folders} ENCODING UTF-8
-                  RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE log
+  get_property(role GLOBAL PROPERTY CMAKE_ROLE) # CPack stages without DESTDIR.
+  execute_process(COMMAND "${program}" cmake-4 -- "${request_file}" ${folders} role=${role}
+                  ENCODING UTF-8 RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE log
                   ERROR_STRIP_TRAILING_WHITESPACE)
   if(NOT result EQUAL 0 OR NOT output MATCHES "\n# answer\n.*")
     message(FATAL_ERROR "Cannot install the GPU files (${result}): ${log}")

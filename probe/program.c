@@ -3,6 +3,7 @@
 #include "stages.c"
 
 #include "output/capture_text.c"
+#include "output/scrub.c"
 
 #include "schedule/book.c"
 #include "schedule/examine.c"
@@ -25,5 +26,6 @@
 #include "cli/machine.c"
 #include "cli/main.c"
 #include "cli/options.c"
+#include "cli/refresh.c"
 #include "cli/run.c"
 #include "cli/schedule.c"

@@ -7,6 +7,7 @@
 #include "base/record.c"
 #include "base/text.c"
 
+#include "os/adapters_windows.c"
 #include "os/convert_windows.c"
 #include "os/files.c"
 #include "os/files_posix.c"
@@ -64,6 +65,7 @@
 #include "backends/hip/detector.c"
 #include "backends/hip/kfd.c"
 #include "backends/hip/query.c"
+#include "backends/hip/rocm.c"
 #include "backends/hip/rules.c"
 #include "backends/hip/toolkit.c"
 #include "backends/list.c"

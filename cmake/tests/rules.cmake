@@ -5,7 +5,8 @@
 # lie outside CMakeFiles, which artifacts leave out and --fresh removes.
 #
 # The record `tests` has: build, the code that declares each set of needs; rules/<directory>, the
-# code that gives them to tests; directories; and pending, until the rules are written.
+# code that gives them to tests; directories; of_components, each "<needs>=<key>"; and pending, until
+# the rules are written.
 
 # Fails unless the value is a whole number from 1 to `limit`.
 function(_gpuprobe_check_count command keyword value limit)
@@ -32,6 +33,9 @@ function(_gpuprobe_add_component_needs out out_skip key)
   endif()
   _gpuprobe_add_need(${out} --component "${component_description}")
   _gpuprobe_add_need(${out} --runs "${component_architectures}")
+  if(backend_FINDS_DRIVER)
+    _gpuprobe_add_need(${out} --driver-root "${component_toolkit_root}")
+  endif()
   if(component_compiler)
     _gpuprobe_add_need(${out} --toolkit-version "${component_toolkit_version}")
   endif()
@@ -53,6 +57,7 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
   _gpuprobe_check_count(${command} GPUS "${arg_GPUS}" 4096)
   _gpuprobe_check_count(${command} PERCENT "${arg_PERCENT}" 100)
   _gpuprobe_backend_named(backend ${command} "${arg_BACKEND}")
+  set(key "")
   if(DEFINED arg_COMPONENT)
     _gpuprobe_key_of_component(key ${command} "${arg_PROJECT}" "${arg_COMPONENT}")
     _gpuprobe_read_component(${key})
@@ -73,25 +78,28 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
   endif()
 
   set(skip "")
+  _gpuprobe_read_backend(${backend})
+  if(backend_FINDS_DRIVER)
+    _gpuprobe_add_need(lines --driver-root "${${backend_ROOT}}")
+  endif()
   if(DEFINED arg_COMPONENT)
     _gpuprobe_add_component_needs(lines skip ${key})
   endif()
   string(COMPARE NOTEQUAL "${skip}" "" is_off)
   set(${out_off} ${is_off} PARENT_SCOPE)
-  _gpuprobe_read_backend(${backend})
   foreach(setting IN ITEMS GPUPROBE_DRIVER GPUPROBE_FORCE GPUPROBE_REPLAY GPUPROBE_SYSROOT
-                           GPUPROBE_TIMEOUT ${backend_DRIVER_ROOT}) # Of the machine that builds.
+                           GPUPROBE_TIMEOUT) # Of the machine that builds.
     if(NOT "${${setting}}" STREQUAL "")
       string(APPEND lines "--cmake-setting=${setting}\n")
     endif()
   endforeach()
-  _gpuprobe_declare_test_needs(needs ${command} "${lines}" ${arg_PERCENT} "${skip}")
+  _gpuprobe_declare_test_needs(needs ${command} "${lines}" ${arg_PERCENT} "${skip}" "${key}")
   set(${out_needs} ${needs} PARENT_SCOPE)
 endfunction()
 
 # Writes a request for the program to a file that is named by its content, and sets `out` to that.
-function(_gpuprobe_declare_test_needs out command request percent skip)
-  string(MD5 needs "${CMAKE_BINARY_DIR} ${request} ${percent} ${skip}")
+function(_gpuprobe_declare_test_needs out command request percent skip key)
+  string(MD5 needs "${CMAKE_BINARY_DIR} ${request} ${percent} ${skip} ${key}")
   set(${out} ${needs} PARENT_SCOPE)
   get_property(code GLOBAL PROPERTY _gpuprobe/tests/build)
   if("${code}" MATCHES "${needs}")
@@ -100,6 +108,9 @@ function(_gpuprobe_declare_test_needs out command request percent skip)
     _gpuprobe_carry_test_tools(code ${command})
   endif()
   file(WRITE "${CMAKE_BINARY_DIR}/gpuprobe-tests/${needs}" "${request}")
+  if(skip STREQUAL "" AND NOT key STREQUAL "")
+    _gpuprobe_append(tests of_components "${needs}=${key}")
+  endif()
   _gpuprobe_quote(skip "${skip}")
   string(APPEND code
          "_gpuprobe_declare_needs(\"\${_gpuprobe_here}\" ${needs} ${percent} ${skip})\n")
@@ -167,6 +178,13 @@ endfunction()
 # that worked still find their own rules.
 function(_gpuprobe_write_test_rules)
   set_property(GLOBAL PROPERTY _gpuprobe/tests/pending FALSE)
+  _gpuprobe_get(its tests of_components)
+  foreach(pair IN LISTS its_of_components) # The last list in a request counts.
+    string(REPLACE "=" ";" pair "${pair}")
+    list(POP_FRONT pair needs key)
+    _gpuprobe_compiled_architectures(compiled ${key})
+    file(APPEND "${CMAKE_BINARY_DIR}/gpuprobe-tests/${needs}" "--runs=${compiled}\n")
+  endforeach()
   get_property(build GLOBAL PROPERTY _gpuprobe/tests/build)
   get_property(directories GLOBAL PROPERTY _gpuprobe/tests/directories)
   list(REMOVE_DUPLICATES directories)

@@ -162,8 +162,6 @@ int gp_command_autoconf(gp_invocation *call) {
         build.notices.count = 0; /* Those of the earlier ones were given when each was the last. */
         last = gp_build_decide(&build, &components[i]);
     }
-    gp_strings_add_new(context, &build.notices,
-                       gp_packaging_warning(&build, gp_sign_of_packaging()));
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);
     if (last.plan.outcome == GP_PLAN_IMPOSSIBLE) {

@@ -18,7 +18,7 @@ typedef int gp_command(gp_invocation *call);
 
 GP_INTERNAL gp_command gp_command_help, gp_command_report, gp_command_check, gp_command_run,
     gp_command_get, gp_command_archs, gp_command_generate, gp_command_doctor, gp_command_capture,
-    gp_command_env, gp_command_autoconf;
+    gp_command_env, gp_command_refresh, gp_command_autoconf;
 /* For the CMake module, at configure time and at test time. */
 GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, gp_command_skip;
 

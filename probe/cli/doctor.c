@@ -4,6 +4,7 @@
 #include "detect/probe.h"
 #include "detect/system_files.h"
 #include "output/report.h"
+#include "output/scrub.h"
 
 #include <stdio.h>
 
@@ -109,6 +110,25 @@ static void conclude_without_usable_gpu(gp_context *context, gp_finding *finding
                        "report saved there with gpuprobe --json");
 }
 
+/* A program loads the driver that its toolkit holds, whichever one was asked here. */
+static void note_other_drivers(gp_context *context, const gp_finding *finding, const char *asked,
+                               gp_strings *notes) {
+    const gp_builder *builder = gp_builder_of(finding->backend);
+    const char *file = asked ? gp_path_resolve(context, asked) : NULL;
+    for (size_t i = 0; file && builder->driver_in && i < finding->toolkits.count; i++) {
+        const gp_toolkit *toolkit = &finding->toolkits.items[i].toolkit;
+        const char *own = toolkit->problem ? NULL : builder->driver_in(context, toolkit);
+        if (own && !gp_equal(gp_path_resolve(context, own), file))
+            gp_strings_add(context, notes,
+                           gp_format(context,
+                                     "the GPUs above are as %s sees them, but %s has another "
+                                     "runtime, %s. To ask that one, set %s to its prefix, and keep "
+                                     "the other out of LD_LIBRARY_PATH",
+                                     asked, gp_toolkit_label(context, toolkit), own,
+                                     builder->root_variable));
+    }
+}
+
 static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *diagnosis) {
     gp_context *context = build->context;
     const gp_backend *backend = gp_backend_at(id);
@@ -129,6 +149,7 @@ static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *di
         conclude_without_usable_gpu(context, &finding, verdict);
     finding.summary = gp_format(context, "%s %s", backend->title, finding.summary);
     GP_APPEND(context, &diagnosis->findings, finding);
+    note_other_drivers(context, &finding, verdict->driver_path, &diagnosis->notes);
     gp_strings variables = gp_split(context, backend->builder()->archs_variables, " ");
     for (size_t i = 0; i < variables.count; i++)
         note_target(context, &diagnosis->notes, variables.items[i],
@@ -145,8 +166,10 @@ int gp_command_doctor(gp_invocation *call) {
     note_target(context, &diagnosis.notes,
                 call->options.build_for ? "--build-for" : "GPUPROBE_BUILD_FOR",
                 gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR")));
-    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
-        diagnose_backend(&build, id, &diagnosis);
+    for (int with_hardware = 1; with_hardware >= 0; with_hardware--)
+        for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+            if (gp_verdict_saw_hardware(&diagnosis.machine.verdicts[id]) == with_hardware)
+                diagnose_backend(&build, id, &diagnosis);
     show_progress(context, "");
     gp_strings_extend(context, &diagnosis.notes, build.notices);
     if (gp_is_replayed(call->settings.capture))
@@ -154,6 +177,8 @@ int gp_command_doctor(gp_invocation *call) {
                        "the GPUs are a capture's; the system and the toolkits are this computer's");
     if (!diagnosis.findings.count)
         gp_strings_add(context, &diagnosis.notes, "no back end has a GPU or a toolkit here");
+    gp_scrubber scrubber = gp_scrubber_new(context, &call->settings, true);
+    gp_scrub_diagnosis(&scrubber, &diagnosis);
     gp_print(call,
              (call->options.json ? gp_diagnosis_as_json : gp_diagnosis_as_text)(context, &diagnosis)
                  .data);

@@ -44,7 +44,7 @@ static void export_unless_set(exported_variables *all, const char *name, const c
 static void export_backend(exported_variables *all, gp_backend_id id) {
     gp_context *context = all->call->context;
     const gp_builder *builder = gp_builder_of(id);
-    gp_component component = {.name = "kernels", .needs = all->call->options.needs};
+    gp_component component = gp_options_component(context, &all->call->options);
     component.needs.backend = id;
     gp_build build;
     gp_decision decision = decide_for_environment(&build, all->call, &component);
@@ -57,8 +57,6 @@ static void export_backend(exported_variables *all, gp_backend_id id) {
         gp_strings_add_new(context, &all->refusals, plan->warn ? refusal : NULL);
         return;
     }
-    gp_strings_add_new(context, &build.notices,
-                       gp_packaging_warning(&build, gp_sign_of_packaging()));
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(all->call, build.notices.items[i]);
     gp_tell(all->call,
@@ -69,7 +67,7 @@ static void export_backend(exported_variables *all, gp_backend_id id) {
         export_unless_set(all, lists.items[i], gp_archs_text(context, &plan->archs));
     export_unless_set(all, builder->torch_variable,
                       gp_archs_accepted_by(context, &plan->archs, "torch"));
-    if (!gp_own_variable(builder->compiler_variable))
+    if (!gp_own_variable(builder->compiler_variable) && !toolkit->has_added_argument)
         export_unless_set(all, builder->compiler_variable, toolkit->compiler);
     builder->add_environment(context, toolkit, &decision.recipe, &all->variables);
 }
@@ -78,7 +76,7 @@ int gp_command_env(gp_invocation *call) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     bool names_backend = options->needs.min_cc || options->needs.min_driver ||
-                         gp_strings_have(&options->given, "--backend");
+                         options->architectures || gp_strings_have(&options->given, "--backend");
     exported_variables all = {.call = call};
     if (!gp_code_of(options->needs.backend))
         gp_fail(context, "%s has no compiler to choose",

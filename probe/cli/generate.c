@@ -8,12 +8,15 @@
 static gp_target_choices choices_of_options(gp_context *context, const gp_options *options,
                                             const gp_builder *builder) {
     gp_target_choices choices = {
-        .own = gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR"))};
+        .own = gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR")),
+        .package_sign = gp_sign_of_packaging(false, NULL)};
     if (builder->torch_variable && gp_equal(gp_lower(context, gp_or(options->format, "")), "torch"))
         choices.torch = gp_own_variable(builder->torch_variable);
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
-    for (size_t i = 0; i < variables.count; i++)
-        choices.cmake = gp_or(choices.cmake, gp_own_variable(variables.items[i]));
+    for (size_t i = 0; i < variables.count && !choices.cmake; i++) {
+        choices.cmake_variable = variables.items[i];
+        choices.cmake = gp_own_variable(choices.cmake_variable);
+    }
     return choices;
 }
 
@@ -66,7 +69,7 @@ static const char *list_as_accepted(gp_build *build, const gp_archs *archs,
 }
 
 int gp_command_archs(gp_invocation *call) {
-    gp_component component = {.name = "kernels", .needs = call->options.needs};
+    gp_component component = gp_options_component(call->context, &call->options);
     gp_backend_id backend = gp_component_backend(&component);
     const gp_arch_format *format =
         parse_format(call->context, backend, gp_or(call->options.format, "cmake"));
@@ -86,8 +89,6 @@ int gp_command_archs(gp_invocation *call) {
         gp_choose_host_compiler(&build, &component, &decision);
         text = gp_recipe_nvcc_flags(call->context, &decision);
     }
-    gp_strings_add_new(call->context, &build.notices,
-                       gp_packaging_warning(&build, gp_sign_of_packaging()));
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);
     if (!plan->archs.count || plan->has_notes)
@@ -111,7 +112,8 @@ int gp_command_generate(gp_invocation *call) {
 
     gp_build build =
         gp_build_from_options(call, backends ? backends : GP_ONLY_BACKEND(GP_PLAIN_BACKEND));
-    for (size_t i = 0, told = 0; i < options->components.count; i++) {
+    size_t told = 0;
+    for (size_t i = 0; i < options->components.count; i++) {
         gp_plan plan = gp_build_decide(&build, &components[i]).plan;
         for (; told < build.notices.count; told++)
             gp_tell(call, build.notices.items[told]);
@@ -125,9 +127,8 @@ int gp_command_generate(gp_invocation *call) {
             return GP_EXIT_NO;
     }
     gp_report report = gp_build_summary(&build);
-    const char *warning = gp_packaging_warning(&build, gp_sign_of_packaging());
-    if (warning)
-        gp_tell(call, warning);
+    for (; told < build.notices.count; told++)
+        gp_tell(call, build.notices.items[told]);
     gp_generate(context, &options->generation, &report, &build.decisions);
     return GP_EXIT_YES;
 }

@@ -64,6 +64,7 @@ gp_text gp_help_overview(gp_context *context, const gp_command_entry *commands, 
 gp_text gp_help_of_command(gp_context *context, const gp_command_entry *command) {
     static const char *const operands[] = {[GP_TAKES_NOTHING] = "",
                                            [GP_TAKES_KEYS] = " KEY...",
+                                           [GP_TAKES_FILE] = " DIR/NAME-gpu.pc",
                                            [GP_TAKES_TOPIC] = " [COMMAND]",
                                            [GP_TAKES_COMMAND] = " -- COMMAND...",
                                            [GP_MAY_TAKE_COMMAND] = " [-- COMMAND...]"};
@@ -85,8 +86,8 @@ gp_text gp_help_of_command(gp_context *context, const gp_command_entry *command)
 
 void gp_help_component_settings(gp_text *help) {
     static const char *const settings[][2] = {
-        {"mode=auto|on|off", "auto (default): on if the target has a GPU that meets its needs and "
-                             "a toolkit builds for it; on: always, or fail"},
+        {"mode=auto|on|off", "auto (default): on if it is built for a GPU that meets its needs and "
+                             "a toolkit can do so; on: always, or fail"},
         {"backend=hip", "the back end: cuda (default), hip or ze"},
         {"min-cc=8.0", "the lowest compute capability"},
         {"min-memory=8GB", "the least total memory of a GPU"},

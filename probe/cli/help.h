@@ -9,6 +9,7 @@ typedef void gp_help_section(gp_text *help);
 typedef enum {
     GP_TAKES_NOTHING,
     GP_TAKES_KEYS,
+    GP_TAKES_FILE,
     GP_TAKES_TOPIC,
     GP_TAKES_COMMAND, /* After "--". */
     GP_MAY_TAKE_COMMAND

@@ -5,9 +5,9 @@
 #include "cli/help.h"
 #include "detect/detector.h"
 #include "detect/probe.h"
-#include "detect/system_files.h"
 #include "output/capture_text.h"
 #include "output/report.h"
+#include "output/scrub.h"
 #include "output/values.h"
 
 #include <string.h>
@@ -37,8 +37,9 @@ int gp_command_check(gp_invocation *call) {
     call->settings.launch = call->options.launch != NULL;
     if (call->settings.launch && !backend->detector()->can_launch)
         gp_fail(call->context, "--launch has no test kernel for the back end %s", backend->name);
+    gp_component wanted = gp_options_component(call->context, &call->options);
     gp_report report = gp_probe_briefly(call->context, &call->settings, id);
-    const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
+    const char *unmet = gp_component_misfit(call->context, &wanted, &report);
     /* Whoever asks for a launch wants to hear of a GPU that failed, even if the others will do. */
     if (call->settings.launch && report.verdicts[id].status == GP_USABLE &&
         some_offer_is_unusable(&report, id))
@@ -111,26 +112,6 @@ int gp_command_get(gp_invocation *call) {
     return GP_EXIT_YES;
 }
 
-static void add_host_names(gp_context *context, gp_strings *hosts, const char *name) {
-    gp_strings_add_new(context, hosts, name);
-    if (name)
-        gp_strings_add_new(context, hosts, gp_copy(context, name, strcspn(name, ".")));
-}
-
-static gp_identity own_identity(gp_context *context, const gp_settings *settings) {
-    static const char *const user_variables[] = {"USER", "LOGNAME", "SUDO_USER", "USERNAME"};
-    const char *home = gp_or(gp_variable("HOME"), "");
-    gp_identity identity = {settings->sysroot, strlen(home) > 1 ? home : "", {0}, {0}};
-    gp_strings_add_new(context, &identity.users, gp_path_name(identity.home));
-    for (size_t i = 0; i < GP_COUNT(user_variables); i++)
-        gp_strings_add_new(context, &identity.users, gp_variable(user_variables[i]));
-    add_host_names(context, &identity.hosts,
-                   gp_system_text(context, settings, "/proc/sys/kernel/hostname"));
-    add_host_names(context, &identity.hosts, gp_variable("HOSTNAME"));
-    add_host_names(context, &identity.hosts, gp_variable("COMPUTERNAME"));
-    return identity;
-}
-
 int gp_command_capture(gp_invocation *call) {
     gp_context *context = call->context;
     if (call->settings.capture)
@@ -147,8 +128,8 @@ int gp_command_capture(gp_invocation *call) {
     settings.force = GP_FORCE_NOTHING;
     gp_probe_machine(context, &settings, GP_EVERY_BACKEND, NULL);
 
-    gp_identity identity = own_identity(context, &call->settings);
-    gp_capture_anonymise(context, &capture, &identity);
+    gp_scrubber scrubber = gp_scrubber_new(context, &call->settings, false);
+    gp_scrub_capture(&scrubber, &capture);
     gp_text text = gp_capture_as_text(context, &capture);
     if (text.length > GP_CAPTURE_LIMIT)
         gp_fail(context, "the capture would be larger than the 1 MiB that can be replayed");

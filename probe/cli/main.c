@@ -36,6 +36,9 @@ static const gp_command_entry every_command[] = {
      .summary = "Decide each component; write NAME_gpu.h and the pkg-config files.",
      .exit_status = "0; 1 if a component with mode=on cannot be built",
      .more = gp_help_component_settings},
+    {"refresh", gp_command_refresh, GP_TAKES_FILE,
+     .summary = "Put this machine's values in an installed NAME-gpu.pc and its header.",
+     .exit_status = "0, even if a component cannot run here"},
     {"capture", gp_command_capture,
      .summary = "Print all that the verdict was made from, for a bug report or a test.",
      .exit_status = "0, whatever the machine's status"},
@@ -96,13 +99,16 @@ static void check_usage(gp_context *context, const gp_options *options,
     const char *name = command->name;
     bool may_take_command = command->operands == GP_MAY_TAKE_COMMAND;
     bool takes_command = command->operands == GP_TAKES_COMMAND;
-    size_t most_words = command->operands == GP_TAKES_TOPIC ? 2 : 1;
+    size_t most_words =
+        command->operands == GP_TAKES_TOPIC || command->operands == GP_TAKES_FILE ? 2 : 1;
     gp_options_check(context, options, name);
     if (command->operands != GP_TAKES_KEYS && options->words.count > most_words)
         gp_fail(context, "%s does not expect '%s'%s", name, options->words.items[most_words],
                 takes_command || may_take_command ? "; put -- before the command" : "");
     if (command->operands == GP_TAKES_KEYS && options->words.count < 2)
         gp_fail(context, "%s needs a key, such as usable_count", name);
+    if (command->operands == GP_TAKES_FILE && options->words.count < 2)
+        gp_fail(context, "%s needs a file, DIR/NAME-gpu.pc", name);
     if (!may_take_command && takes_command != (options->command.count > 0))
         gp_fail(context, "%s takes %s command after --", name, takes_command ? "a" : "no");
 }

@@ -48,6 +48,8 @@ static const gp_option known_options[] = {
     OPTION("--min-devices", NEED, needs, FOR_NEEDS, "2", "how many GPUs must meet the other needs"),
     OPTION("--min-driver", NEED, needs, FOR_NEEDS, "12.4",
            "the lowest CUDA version that the driver supports"),
+    OPTION("--architectures", TEXT, architectures, FOR_NEEDS, "LIST",
+           "the code, such as \"80;90\", that must run on the GPU"),
 
     OPTION("--nvcc", TEXT, setup.compiler, FOR_TOOLKIT, "FILE",
            "the CUDA compiler, in place of CUDACXX"),
@@ -61,7 +63,7 @@ static const gp_option known_options[] = {
            "take another installed toolkit if none was named and the first does not fit"),
 
     OPTION("--build-for", TEXT, build_for, FOR_ALL, "WHAT",
-           "the target of a build: native (default), native+PTX, portable, native-or-portable, "
+           "what to build for: native (default), native+PTX, portable, native-or-portable, "
            "none, a list such as \"80;90\" or \"Ampere;Hopper\", saved reports such as "
            "\"a.json;b.json\", or a union "
            "such as \"native;90-virtual\""),
@@ -149,6 +151,23 @@ gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
             gp_fail(context, "%s needs a value", known->flag);
         store_option(context, &options, known, value);
     }
+    gp_archs code = gp_archs_parse(context, options.architectures);
+    if (code.count && !gp_strings_have(&options.given, "--backend")) {
+        options.needs.backend = code.items[0].backend;
+        if (options.needs.backend != code.items[code.count - 1].backend)
+            gp_fail(context, "--architectures names several back ends; choose one with --backend");
+    }
     gp_needs_check(context, &options.needs);
     return options;
+}
+
+gp_component gp_options_component(gp_context *context, const gp_options *options) {
+    gp_archs code = gp_archs_parse(context, options->architectures);
+    gp_component component = {.name = "kernels",
+                              .needs = options->needs,
+                              .architectures = gp_archs_of(context, &code, options->needs.backend)};
+    if (options->architectures && !component.architectures.count)
+        gp_fail(context, "--architectures: '%s' lists nothing for %s", options->architectures,
+                gp_backend_at(options->needs.backend)->title);
+    return component;
 }

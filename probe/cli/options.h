@@ -29,6 +29,7 @@ typedef struct {
     gp_needs needs;
     gp_strings components;
     const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
+    const char *architectures;
     gp_memo memo;
 
     gp_strings words;   /* The command's name and its operands. */
@@ -40,6 +41,9 @@ GP_INTERNAL gp_options gp_options_parse(gp_context *context, gp_strings argument
 /* Fails if an option was given that the command does not take. */
 GP_INTERNAL void gp_options_check(gp_context *context, const gp_options *options,
                                   const char *command);
+
+/* A component with kernels that has the needs and the --architectures. */
+GP_INTERNAL gp_component gp_options_component(gp_context *context, const gp_options *options);
 
 GP_INTERNAL gp_option_table gp_known_options(void);
 GP_INTERNAL bool gp_option_is_for(gp_context *context, const gp_option *option,

@@ -30,15 +30,15 @@ int gp_become_command(gp_invocation *call, gp_strings command) {
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-static void hide_unfit_devices(gp_context *context, const gp_report *report, const gp_needs *needs,
-                               gp_strings command) {
-    gp_backend_id id = needs->backend;
+static void hide_unfit_devices(gp_context *context, const gp_report *report,
+                               const gp_component *wanted, gp_strings command) {
+    gp_backend_id id = gp_component_backend(wanted);
     gp_devices listed = gp_listed_gpus(context, report, id);
     bool any_order = gp_sets_device_order(context, command, id), any_unfit = false;
     gp_text visible = gp_text_new(context);
     for (size_t i = 0; i < listed.count; i++) {
         const gp_use *use = &listed.items[i].uses[id];
-        if (gp_device_meets(report, &listed.items[i], needs))
+        if (gp_component_fits_device(wanted, report, &listed.items[i]))
             gp_text_join(&visible, ",", any_order ? use->name_in_any_order : use->name);
         else if (use->index != GP_UNKNOWN)
             any_unfit = true;
@@ -50,12 +50,13 @@ static void hide_unfit_devices(gp_context *context, const gp_report *report, con
 }
 
 int gp_command_run(gp_invocation *call) {
+    gp_component wanted = gp_options_component(call->context, &call->options);
     gp_report report =
-        gp_probe_briefly(call->context, &call->settings, call->options.needs.backend);
-    const char *unmet = gp_needs_unmet(call->context, &report, &call->options.needs);
+        gp_probe_briefly(call->context, &call->settings, gp_component_backend(&wanted));
+    const char *unmet = gp_component_lacks_gpus(call->context, &wanted, &report);
     if (unmet)
         return skip_command(call, "skipped", unmet);
-    hide_unfit_devices(call->context, &report, &call->options.needs, call->options.command);
+    hide_unfit_devices(call->context, &report, &wanted, call->options.command);
     return gp_become_command(call, call->options.command);
 }
 

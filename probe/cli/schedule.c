@@ -104,6 +104,8 @@ static void examine_machine(gp_invocation *call, gp_strings operands, gp_text *c
         asked |= GP_ONLY_BACKEND(all[i].needs.component.needs.backend);
     }
     gp_settings settings = gp_settings_read(context, &call->options.settings);
+    for (size_t i = 0; i < count; i++)
+        settings.toolkit.root = gp_or(settings.toolkit.root, all[i].needs.driver_root);
     gp_report report = gp_probe_machine(context, &settings, asked, NULL);
 
     gp_text journal = gp_text_new(context);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "os/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *gp_capture_word(gp_capture_kind kind) {
@@ -17,12 +18,42 @@ bool gp_is_replayed(const gp_capture *capture) {
     return capture && capture->replayed;
 }
 
+static int compare_capture_keys(const void *first, const void *second) {
+    const gp_capture_key *one = first, *other = second;
+    int order = strcmp(one->subject, other->subject);
+    order = order ? order : (int)one->kind - (int)other->kind;
+    return order ? order : (one->entry > other->entry) - (one->entry < other->entry);
+}
+
+/* The place in the index of the first key that is not before this one. */
+static size_t place_of_key(const gp_capture *capture, gp_capture_kind kind, const char *subject) {
+    gp_capture_key key = {subject, kind, 0};
+    size_t low = 0, high = capture->index.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_capture_keys(&capture->index.items[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static gp_capture_entry *find_entry(const gp_capture *capture, gp_capture_kind kind,
                                     const char *subject) {
-    for (size_t i = 0; capture && i < capture->count; i++)
-        if (capture->items[i].kind == kind && gp_equal(capture->items[i].subject, subject))
-            return &capture->items[i];
-    return NULL;
+    size_t at = capture ? place_of_key(capture, kind, subject) : 0;
+    if (!capture || at == capture->index.count)
+        return NULL;
+    const gp_capture_key *key = &capture->index.items[at];
+    return key->kind == kind && gp_equal(key->subject, subject) ? &capture->items[key->entry]
+                                                                : NULL;
+}
+
+/* It is for the caller to put the key in its place. */
+static void append_entry(gp_context *context, gp_capture *capture, gp_capture_entry entry) {
+    GP_APPEND(context, &capture->index,
+              ((gp_capture_key){entry.subject, entry.kind, capture->count}));
+    GP_APPEND(context, capture, entry);
 }
 
 const char *gp_captured(const gp_capture *capture, gp_capture_kind kind, const char *subject) {
@@ -36,17 +67,41 @@ const char *gp_capture_keep(gp_context *context, gp_capture *capture, gp_capture
         return value;
     gp_capture_entry *earlier = find_entry(capture, kind, subject);
     if (earlier)
-        earlier->value = value;
-    else
-        GP_APPEND(context, capture, ((gp_capture_entry){kind, subject, value}));
+        return earlier->value = value;
+    size_t at = place_of_key(capture, kind, subject), last = capture->count;
+    append_entry(context, capture, (gp_capture_entry){kind, subject, value});
+    gp_capture_key *keys = capture->index.items, key = keys[last];
+    memmove(keys + at + 1, keys + at, (last - at) * sizeof key);
+    keys[at] = key;
     return value;
 }
 
-const char *gp_capture_path_under(const gp_capture_entry *entry, const char *folder) {
-    const char *rest = entry->subject;
-    return entry->kind <= GP_CAPTURED_NODE && gp_skip(&rest, folder) && (!*rest || *rest == '/')
-               ? rest
-               : NULL;
+/* What follows `start`, which ends in a slash, in the path at that place of the index; or NULL. */
+static const char *rest_of_path(const gp_capture *capture, size_t at, const char *start) {
+    const char *rest = at < capture->index.count ? capture->index.items[at].subject : NULL;
+    return gp_skip(&rest, start) ? rest : NULL;
+}
+
+bool gp_capture_shows_path(gp_context *context, const gp_capture *capture, const char *path) {
+    const char *start = gp_format(context, "%s/", path);
+    return find_entry(capture, GP_CAPTURED_TEXT, path) ||
+           find_entry(capture, GP_CAPTURED_LINK, path) ||
+           find_entry(capture, GP_CAPTURED_NODE, path) ||
+           rest_of_path(capture, place_of_key(capture, GP_CAPTURED_NAME, start), start);
+}
+
+gp_strings gp_capture_names_in(gp_context *context, const gp_capture *capture, const char *folder) {
+    const char *start = gp_format(context, "%s/", folder), *rest = NULL;
+    gp_strings all = {0};
+    for (size_t at = place_of_key(capture, GP_CAPTURED_NAME, start);
+         (rest = rest_of_path(capture, at, start)); at++)
+        gp_strings_add(context, &all, gp_copy(context, rest, strcspn(rest, "/")));
+    gp_strings_sort(&all);
+    gp_strings names = {all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!names.count || !gp_equal(all.items[i], names.items[names.count - 1]))
+            names.items[names.count++] = all.items[i];
+    return names;
 }
 
 /* Reads a capture, which may have been through an editor or an issue tracker. */
@@ -114,7 +169,7 @@ static void read_capture_line(capture_reader *reader, const char *line) {
     if (last && last->kind == (gp_capture_kind)kind && gp_equal(last->subject, subject.data)) {
         gp_text_char(&reader->value, '\n');
     } else {
-        GP_APPEND(context, capture, ((gp_capture_entry){(gp_capture_kind)kind, subject.data, ""}));
+        append_entry(context, capture, (gp_capture_entry){(gp_capture_kind)kind, subject.data, ""});
         reader->value = gp_text_new(context);
     }
     add_unescaped(reader, &reader->value, line, strlen(line));
@@ -153,6 +208,9 @@ gp_capture gp_capture_parse(const gp_text *bytes) {
     if (find_capture_header(&reader))
         gp_fail(context, "a second capture starts at line %zu: give each a file of its own",
                 reader.line_number);
+    if (reader.capture.count)
+        qsort(reader.capture.index.items, reader.capture.count, sizeof(gp_capture_key),
+              compare_capture_keys);
     return reader.capture;
 }
 

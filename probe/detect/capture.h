@@ -31,8 +31,18 @@ typedef struct {
 } gp_capture_entry;
 
 typedef struct {
+    const char *subject;
+    gp_capture_kind kind;
+    size_t entry;
+} gp_capture_key;
+
+typedef struct {
     gp_capture_entry *items;
     size_t count;
+    struct {
+        gp_capture_key *items; /* One for each entry, sorted. */
+        size_t count;
+    } index;
     bool replayed; /* It stands for the system. Otherwise it is being recorded. */
 } gp_capture;
 
@@ -48,8 +58,12 @@ GP_INTERNAL const char *gp_capture_keep(gp_context *context, gp_capture *capture
                                         gp_capture_kind kind, const char *subject,
                                         const char *value);
 
-/* The rest of the entry's path after the folder: "" or "/...". NULL if it is not in the folder. */
-GP_INTERNAL const char *gp_capture_path_under(const gp_capture_entry *entry, const char *folder);
+/* Whether an entry other than its own `exists` shows that the path exists. */
+GP_INTERNAL bool gp_capture_shows_path(gp_context *context, const gp_capture *capture,
+                                       const char *path);
+/* The names in a folder, sorted. */
+GP_INTERNAL gp_strings gp_capture_names_in(gp_context *context, const gp_capture *capture,
+                                           const char *folder);
 
 GP_INTERNAL gp_capture gp_capture_parse(const gp_text *bytes);
 GP_INTERNAL gp_capture *gp_capture_read(gp_context *context, const char *path);

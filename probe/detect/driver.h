@@ -118,6 +118,7 @@ typedef struct {
     bool finished, timed_out;
     bool launches;           /* It went on to run a test kernel on each device. */
     const char *death;       /* How the child ended early. */
+    const char *printed;     /* The last that it printed then. */
     const char *not_started; /* Why there was no child. */
 } gp_driver_answer;
 

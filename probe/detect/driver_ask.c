@@ -160,6 +160,8 @@ static const char *ask_in_child(gp_context *context, const gp_settings *settings
     else if (result.end == GP_PROCESS_EXITED)
         gp_record_write(&records, "death",
                         result.code < 0 ? "an exit" : gp_format(context, "exit(%d)", result.code));
+    if (result.end != GP_PROCESS_ANSWERED && *gp_or(result.complaint, ""))
+        gp_record_write(&records, "printed", result.complaint);
     return records.data;
 }
 
@@ -228,11 +230,13 @@ static void read_free_memory(gp_driver_answer *answer, const char *value) {
 }
 
 static const char **text_field_of_answer(gp_driver_answer *answer, const char *key) {
-    static const char *const keys[] = {"tried",  "path",       "real-path", "load-problem", "step",
-                                       "failed", "error-name", "death",     "not-started"};
+    static const char *const keys[] = {"tried",       "path",   "real-path",  "load-problem",
+                                       "step",        "failed", "error-name", "death",
+                                       "not-started", "printed"};
     const char **fields[] = {&answer->tried,        &answer->path,  &answer->real_path,
                              &answer->load_problem, &answer->step,  &answer->failed_call,
-                             &answer->error_name,   &answer->death, &answer->not_started};
+                             &answer->error_name,   &answer->death, &answer->not_started,
+                             &answer->printed};
     for (size_t i = 0; i < GP_COUNT(keys); i++)
         if (gp_equal(key, keys[i]))
             return fields[i];

@@ -68,6 +68,7 @@ gp_gpu_offer gp_gpu_offer_read(gp_context *context, const gp_driver_device *desc
     device->name = text_in(context, described, "name");
     device->uuid = text_in(context, described, "uuid");
     device->architecture = text_in(context, described, "architecture");
+    device->isa = text_in(context, described, "isa");
     device->kind = text_in(context, described, "kind");
     device->device_id = id <= 0xffff ? id : GP_UNKNOWN;
     device->multiprocessors = figure_in(described, "multiprocessors");
@@ -148,6 +149,8 @@ static void add_sighting(gp_context *context, gp_device *device, gp_sighting see
     device->kernel_driver = gp_or(device->kernel_driver, seen.kernel_driver);
     device->kind = gp_or(device->kind, seen.kind);
     device->architecture = gp_or(device->architecture, seen.architecture);
+    device->override = gp_or(device->override, seen.override);
+    device->real_architecture = gp_or(device->real_architecture, seen.real_architecture);
 }
 
 static void list_gpu_sightings(gp_context *context, listed_sightings *all,
@@ -213,6 +216,9 @@ static void add_offer(const gp_evidence *evidence, located_gpu *gpu, const gp_gp
     device->uuid = gp_or(said->uuid, device->uuid);
     device->kind = gp_or(said->kind, device->kind);
     device->architecture = gp_or(said->architecture, device->architecture);
+    device->isa = gp_or(said->isa, device->isa);
+    device->override = gp_or(device->override, said->override);
+    device->real_architecture = gp_or(device->real_architecture, said->real_architecture);
     device->compute_mode = gp_or(said->compute_mode, device->compute_mode);
     device->capability = known_or(said->capability, device->capability);
     device->multiprocessors = known_or(said->multiprocessors, device->multiprocessors);
@@ -234,11 +240,15 @@ static void add_offers(const gp_evidence *evidence, located_gpus *gpus) {
     }
 }
 
-/* A GPU that is part of the processor has no address, unless a driver made one up. */
+/* A GPU that is part of the processor has no address, unless a driver made one up. And Windows may
+ * not tell a card's. */
 static void add_gpu_off_pci(gp_context *context, located_gpus *gpus, const gp_sighting *seen) {
     for (size_t i = 0; i < gpus->count; i++) {
         gp_device *known = &gpus->items[i]->device;
-        if (known->vendor_id == seen->vendor_id && !gp_equal(known->kind, "discrete")) {
+        bool may_be_it = seen->pci_class == GP_UNKNOWN
+                             ? !gp_equal(known->kind, "discrete")
+                             : !gp_strings_have(&known->sources, seen->source);
+        if (known->vendor_id == seen->vendor_id && may_be_it) {
             gp_strings_add_new(context, &known->sources, seen->source);
             return;
         }

@@ -23,8 +23,16 @@ static int64_t parse_size(gp_context *context, const char *key, const char *valu
         int64_t bytes;
     } units[] = {{"mb", 1000000}, {"gb", 1000000000}, {"mib", 1 << 20}, {"gib", 1 << 30}};
     const char *text = gp_lower(context, value);
+    const char *point = strchr(text, '.');
     int64_t thousandths = gp_read_thousandths(&text);
+    /* GB is the number on the box, so a card has it if it rounds to that, as precisely as written.
+     */
+    int64_t half_a_digit = 500000000;
+    for (const char *at = point; at && ++at < text && at - point <= 3;)
+        half_a_digit /= 10;
     text += strspn(text, " ");
+    if (thousandths > 0 && gp_equal(text, "gb"))
+        return thousandths * 1000000 - half_a_digit;
     for (size_t i = 0; thousandths != GP_UNKNOWN && i < GP_COUNT(units); i++)
         if (gp_equal(text, units[i].name))
             return thousandths / 1000 * units[i].bytes + thousandths % 1000 * units[i].bytes / 1000;
@@ -52,6 +60,8 @@ static void raise_need(int64_t *need, int64_t value) {
 
 void gp_needs_merge(gp_needs *needs, const gp_needs *more) {
     raise_need(&needs->min_cc, more->min_cc);
+    if (more->min_memory > needs->min_memory)
+        needs->memory_as_typed = more->memory_as_typed;
     raise_need(&needs->min_memory, more->min_memory);
     raise_need(&needs->min_devices, more->min_devices);
     raise_need(&needs->min_driver, more->min_driver);
@@ -81,7 +91,10 @@ bool gp_needs_raise(gp_context *context, gp_needs *needs, const char *key, const
     for (size_t i = 0; i < GP_COUNT(all); i++) {
         if (!gp_equal(key, all[i].key))
             continue;
+        int64_t memory = needs->min_memory;
         raise_need(all[i].need, all[i].parse(context, key, value));
+        if (needs->min_memory != memory)
+            needs->memory_as_typed = value;
         return true;
     }
     return false;
@@ -106,7 +119,8 @@ static const char *describe_shortfall(gp_context *context, const gp_report *repo
         gp_text_format(&wanted, "compute capability %s",
                        gp_capability_text(context, needs->min_cc));
     if (needs->min_memory)
-        gp_text_join(&wanted, " and ", gp_size_text(context, needs->min_memory));
+        gp_text_join(&wanted, " and ",
+                     gp_or(needs->memory_as_typed, gp_size_text(context, needs->min_memory)));
     if (needs->min_devices > 1)
         gp_text_format(&text, "needs %" PRId64 " GPUs", needs->min_devices);
     else

@@ -7,6 +7,7 @@
 typedef struct {
     int64_t min_cc, min_memory, min_devices, min_driver;
     gp_backend_id backend;
+    const char *memory_as_typed; /* For messages. It may be NULL. */
 } gp_needs;
 
 /* Raises the need named "min-cc", "min-memory" and so on, or sets "backend". False if the key names

@@ -35,18 +35,25 @@ bool gp_device_is_for(const gp_device *device, gp_backend_id id) {
 
 const char *gp_device_label(gp_context *context, const gp_device *device) {
     gp_text label = gp_text_new(context);
-    const char *vendor = gp_equal(device->vendor, "other") ? "PCI" : device->vendor;
+    const char *vendor = "PCI";
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (gp_equal(device->vendor, gp_backend_at(id)->vendor))
+            vendor = gp_backend_at(id)->vendor_title;
     const char *noun = gp_equal(device->kind, "display") ? "display adapter" : "GPU";
     if (device->name)
         gp_text_add(&label, device->name);
     else
-        gp_text_format(&label, "%s %s", gp_identifier(context, gp_or(vendor, "PCI"), true), noun);
+        gp_text_format(&label, "%s %s", vendor, noun);
     if (!device->name && device->device_id != GP_UNKNOWN)
         gp_text_format(&label, " %04x:%04x", (unsigned)device->vendor_id,
                        (unsigned)device->device_id);
     if (device->capability != GP_UNKNOWN)
         gp_text_format(&label, " (compute capability %s)",
                        gp_capability_text(context, device->capability));
+    else if (device->architecture && device->override && device->real_architecture &&
+             !gp_equal(device->architecture, device->real_architecture))
+        gp_text_format(&label, " (%s, as %s by %s)", device->real_architecture,
+                       device->architecture, device->override);
     else if (device->architecture)
         gp_text_format(&label, " (%s)", device->architecture);
     return label.data;

@@ -45,7 +45,10 @@ typedef struct {
     gp_use uses[GP_MAX_BACKENDS];
     const char *name, *uuid, *vendor, *pci_bus_id, *kind, *kernel_driver, *compute_mode;
     const char *architecture; /* As its vendor's tools spell it. */
-    int64_t capability;       /* 86 for 8.6, where a back end has such numbers. */
+    const char *isa; /* Each kind of code that its runtime loads, separated by semicolons. */
+    /* "NAME=value", of a variable that makes it pass for `architecture`, and what it really is. */
+    const char *override, *real_architecture;
+    int64_t capability; /* 86 for 8.6, where a back end has such numbers. */
     int64_t vendor_id, device_id, drm_card, multiprocessors, cores, concurrent_threads, clock_mhz,
         memory_clock_mhz, total_memory, free_memory;
     gp_strings sources;

@@ -72,8 +72,15 @@ bool gp_rule_not_started(const gp_evidence *evidence, gp_verdict *verdict) {
 }
 
 static const char *interrupted_step(const gp_evidence *evidence) {
-    return gp_format(evidence->context, "during %s in %s", gp_or(evidence->driver.step, "loading"),
-                     library_in_use(evidence));
+    enum { MOST_LINES = 3 };
+    gp_strings lines = gp_split(evidence->context, evidence->driver.printed, "\r\n");
+    gp_text text = gp_text_new(evidence->context);
+    gp_text_format(&text, "during %s in %s", gp_or(evidence->driver.step, "loading"),
+                   library_in_use(evidence));
+    for (size_t first = lines.count > MOST_LINES ? lines.count - MOST_LINES : 0, i = first;
+         i < lines.count; i++)
+        gp_text_format(&text, "%s %s", i == first ? "; it printed:" : " |", lines.items[i]);
+    return text.data;
 }
 
 bool gp_rule_timed_out(const gp_evidence *evidence, gp_verdict *verdict) {

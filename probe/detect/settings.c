@@ -84,7 +84,6 @@ gp_settings gp_settings_read(gp_context *context, const gp_setting_flags *flags)
         read_sysroot(context, choose_setting(flags->sysroot, "--sysroot", "GPUPROBE_SYSROOT"));
     settings.driver =
         read_driver(context, choose_setting(flags->driver, "--driver", "GPUPROBE_DRIVER"));
-    settings.driver_root = flags->driver_root;
     settings.timeout_ms =
         read_timeout(context, choose_setting(flags->timeout, "--timeout", "GPUPROBE_TIMEOUT"));
     settings.force = read_force(context, choose_setting(flags->force, "--force", "GPUPROBE_FORCE"));

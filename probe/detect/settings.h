@@ -13,11 +13,17 @@ typedef enum {
     GP_IN_THIS_PROCESS /* no child, and so no deadline */
 } gp_isolation;
 
+/* What a build has named of a toolkit that holds its own driver. Each may be NULL. */
+typedef struct {
+    const char *root, *compiler, *flags;
+    const char *prefixes; /* Separated by semicolons. */
+} gp_toolkit_hints;
+
 typedef struct {
     const char *sysroot; /* "" for the real machine */
     const char *driver;
-    const char *driver_root; /* A prefix that the build names, for a driver that a toolkit holds. */
-    gp_capture *capture;     /* One that is replayed or recorded, or NULL. */
+    gp_toolkit_hints toolkit;
+    gp_capture *capture; /* One that is replayed or recorded, or NULL. */
     int64_t timeout_ms;
     gp_force force;
     bool free_memory;
@@ -28,7 +34,7 @@ typedef struct {
 
 /* Flags as typed. One that is NULL falls back on its GPUPROBE_* variable. */
 typedef struct {
-    const char *sysroot, *replay, *driver, *driver_root, *timeout, *force, *verbose;
+    const char *sysroot, *replay, *driver, *timeout, *force, *verbose;
 } gp_setting_flags;
 
 GP_INTERNAL gp_settings gp_settings_read(gp_context *context, const gp_setting_flags *flags);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "detect/system_files.h"
+#include "os/adapters.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -268,10 +269,35 @@ static void read_surroundings(gp_survey *survey) {
     }
 }
 
+static void read_windows_adapters(gp_survey *survey) {
+    gp_context *context = survey->context;
+    gp_capture *capture = survey->settings->capture;
+    const char *adapters = gp_captured(capture, GP_CAPTURED_SYSTEM, "adapters");
+#ifdef _WIN32
+    if (!gp_is_replayed(capture) && !*survey->settings->sysroot)
+        adapters = gp_capture_keep(context, capture, GP_CAPTURED_SYSTEM, "adapters",
+                                   gp_display_adapters(context));
+#endif
+    survey->pci_listed = survey->pci_listed || adapters;
+    gp_strings lines = gp_split(context, adapters, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        gp_strings words = gp_split(context, lines.items[i], " ");
+        if (words.count < 3)
+            continue;
+        gp_sighting seen =
+            gp_sighting_new("pci", gp_pci_address_parse(words.count > 3 ? words.items[3] : NULL));
+        seen.vendor_id = gp_parse_hex(words.items[0]) & 0xffff;
+        seen.device_id = gp_parse_hex(words.items[1]) & 0xffff;
+        seen.pci_class = gp_parse_hex(words.items[2]) & 0xffffff;
+        GP_APPEND(context, &survey->sightings, seen);
+    }
+}
+
 void gp_survey_take(gp_survey *survey) {
     *survey = (gp_survey){.context = survey->context, .settings = survey->settings};
     survey->pci_listed = gp_read_pci(survey->context, survey->settings, &survey->sightings);
     gp_read_drm(survey->context, survey->settings, &survey->sightings);
+    read_windows_adapters(survey);
     read_surroundings(survey);
     survey->taken = true;
 }

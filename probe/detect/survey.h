@@ -20,7 +20,7 @@ GP_INTERNAL int64_t gp_pci_slot_of(int64_t address);
 typedef struct {
     const char *source; /* As a report names it. */
     int64_t address, vendor_id, device_id, pci_class, drm_card, capability;
-    const char *kernel_driver, *name, *uuid, *kind, *architecture;
+    const char *kernel_driver, *name, *uuid, *kind, *architecture, *override, *real_architecture;
 } gp_sighting;
 
 typedef struct {

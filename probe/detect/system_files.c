@@ -21,27 +21,14 @@ bool gp_system_has(gp_context *context, const gp_settings *settings, const char 
     if (!gp_is_replayed(capture))
         return gp_exists(gp_system_path(context, settings, path)) &&
                gp_capture_keep(context, capture, GP_CAPTURED_NAME, path, "");
-    for (size_t i = 0; i < capture->count; i++)
-        if (gp_capture_path_under(&capture->items[i], path))
-            return true;
-    return false;
-}
-
-static gp_strings captured_names_in(gp_context *context, const gp_capture *capture,
-                                    const char *folder) {
-    gp_strings names = {0};
-    for (size_t i = 0; i < capture->count; i++) {
-        const char *rest = gp_capture_path_under(&capture->items[i], folder);
-        if (gp_skip(&rest, "/"))
-            gp_strings_add_new(context, &names, gp_copy(context, rest, strcspn(rest, "/")));
-    }
-    return names;
+    return gp_captured(capture, GP_CAPTURED_NAME, path) ||
+           gp_capture_shows_path(context, capture, path);
 }
 
 gp_strings gp_system_list(gp_context *context, const gp_settings *settings, const char *folder,
                           const char *start) {
     gp_strings all = gp_is_replayed(settings->capture)
-                         ? captured_names_in(context, settings->capture, folder)
+                         ? gp_capture_names_in(context, settings->capture, folder)
                          : gp_folder_list(context, gp_system_path(context, settings, folder));
     gp_strings names = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)

@@ -32,17 +32,18 @@ static const char *chosen_in(const gp_module_call *call, const char *language,
     return is_chosen ? value : gp_entry_of(call, "first %s", variable);
 }
 
-const char *gp_requested_architectures(const gp_module_call *call, gp_backend_id backend) {
-    const char *language = gp_builder_of(backend)->language, *chosen = NULL;
+gp_record gp_requested_architectures(const gp_module_call *call, gp_backend_id backend) {
+    const char *language = gp_builder_of(backend)->language;
     gp_strings variables = variables_of_lists(call->context, backend);
+    gp_record chosen = {NULL, NULL};
     if (!variables.count)
-        return NULL;
-    for (size_t i = 0; i < variables.count && !chosen; i++)
-        chosen = chosen_in(call, language, variables.items[i]);
+        return chosen;
+    for (size_t i = 0; i < variables.count && !chosen.value; i++)
+        chosen = (gp_record){variables.items[i], chosen_in(call, language, variables.items[i])};
     /* What a project made of our result is a request for its later targets alone. */
     bool holds_union = gp_equal(gp_entry(call, variables.items[0]), earlier_union(call, language));
-    if (union_is_this_projects(call, language) || (!chosen && holds_union))
-        return gp_entry_of(call, "_gpuprobe_%s_request", language);
+    if (union_is_this_projects(call, language) || (!chosen.value && holds_union))
+        return (gp_record){NULL, gp_entry_of(call, "_gpuprobe_%s_request", language)};
     return chosen;
 }
 
@@ -53,7 +54,13 @@ static void tell_of_overruled_requests(gp_module_call *call, gp_backend_id backe
     const char *winner = "GPUPROBE_BUILD_FOR", *won = gp_entry(call, winner);
     for (size_t i = 0; i < variables.count && !*earlier_union(call, language); i++) {
         const char *value = chosen_in(call, language, variables.items[i]);
-        if (value && !won) {
+        if (value && won && !i && gp_parse_switch(context, value) == 0) {
+            gp_say_once(call, &call->notices,
+                        gp_format(context,
+                                  "%s is %s, so the project's own flags decide what is compiled. "
+                                  "%s (%s) holds only if it passes a component's list on",
+                                  variables.items[i], value, winner, won));
+        } else if (value && !won) {
             winner = variables.items[i];
             won = value;
         } else if (value && !gp_equal(value, won)) {
@@ -89,7 +96,7 @@ void gp_answer_union(gp_module_call *call, gp_backend_id backend, const gp_archs
     if (!archs->count)
         return;
     gp_answer_result(call, gp_format(context, "_gpuprobe_%s_request", language),
-                     gp_requested_architectures(call, backend));
+                     gp_requested_architectures(call, backend).value);
     gp_answer_result(call, gp_format(context, "_gpuprobe_%s_union", language), list);
     gp_answer_result(call, gp_format(context, "_gpuprobe_%s_union_project", language),
                      gp_entry(call, "PROJECT_BINARY_DIR"));
@@ -108,6 +115,13 @@ static void add_list(gp_context *context, gp_strings *entries, const char *list)
         gp_strings_add_new(context, entries, more.items[i]);
 }
 
+static gp_own_list_plan plan_own_list(gp_context *context, const gp_known_component *known,
+                                      const char *list) {
+    return gp_plan_own_list(context, &known->component, &known->decision.plan,
+                            gp_parse_with(gp_read_version, known->decision.recipe.toolkit_version),
+                            list);
+}
+
 /* What a component's sources get. It says where that departs from the component's list. */
 static const char *list_of_component(const cmake_target *target, const char *key) {
     gp_module_call *call = target->call;
@@ -117,15 +131,12 @@ static const char *list_of_component(const cmake_target *target, const char *key
     const char *planned = gp_archs_text(context, &plan->archs), *name = known->component.name;
     if (!target->own_list)
         return planned;
-    gp_own_list_plan own = gp_plan_own_list(
-        context, &known->component, plan,
-        gp_parse_with(gp_read_version, known->decision.recipe.toolkit_version), target->own_list);
+    gp_own_list_plan own = plan_own_list(context, known, target->own_list);
     gp_text line = gp_text_new(context), stranded = gp_text_new(context);
     bool has_flags = gp_parse_switch(context, own.architectures) == 0;
-    gp_text_format(
-        &line, "%s builds %s %s%s, as its %s_ARCHITECTURES ask. The header and the tests go by %s",
-        target->name, name, has_flags ? "with the project's own flags" : "for ",
-        has_flags ? "" : own.architectures, target->language, planned);
+    gp_text_format(&line, "%s builds %s %s%s, as its %s_ARCHITECTURES ask", target->name, name,
+                   has_flags ? "with the project's own flags" : "for ",
+                   has_flags ? "" : own.architectures, target->language);
     for (size_t i = 0; i < own.stranded.count; i++)
         gp_text_join(&stranded, " and ",
                      gp_code_of(gp_component_backend(&known->component))
@@ -164,15 +175,11 @@ static const char *flags_of_list(const gp_module_call *call, const char *list) {
  * the target if that serves them all, else OFF and the flags of each group. */
 void gp_answer_target(gp_module_call *call) {
     gp_context *context = call->context;
-    const char *list = gp_entry(call, "list"), *ours = gp_entry(call, "union");
-    bool is_unchosen =
-        !list || (gp_equal(gp_entry(call, "unchosen"), list) && !gp_equal(ours, list));
-    bool is_own =
-        !is_unchosen && !gp_equal(ours, list) && !gp_equal(gp_entry(call, "inherited"), list);
+    const char *list = gp_entry(call, "list");
     cmake_target target = {call, gp_or(gp_entry(call, "target"), ""),
-                           gp_or(gp_entry(call, "language"), ""), is_own ? list : NULL};
+                           gp_or(gp_entry(call, "language"), ""), gp_entry(call, "own_list")};
     const char *of_components = list_of_components(&target, gp_entry(call, "components"));
-    list = is_unchosen ? of_components : list;
+    list = gp_or(list, of_components);
     if (!*list || gp_parse_switch(context, list) == 0 || gp_contains(list, "$<"))
         return;
 
@@ -185,7 +192,7 @@ void gp_answer_target(gp_module_call *call) {
         add_list(context, &all, lists.items[i]);
     }
     const char *whole = all.count ? gp_cmake_list(context, all) : list;
-    bool by_source = distinct.count > 1 && gp_entry(call, "has_plain_sources");
+    bool by_source = distinct.count > 1 && !gp_entry(call, "has_unknown_sources");
     gp_answer_text(call, "list", by_source ? "OFF" : whole);
     if (!by_source)
         return;
@@ -193,4 +200,43 @@ void gp_answer_target(gp_module_call *call) {
         gp_answer_text(call, gp_format(context, "flags_%zu", i),
                        flags_of_list(call, lists.items[i]));
     gp_answer_text(call, "link_flags", flags_of_list(call, whole));
+}
+
+static gp_archs common_code(gp_context *context, const gp_archs *one, const gp_archs *other) {
+    gp_archs both = {0};
+    for (size_t i = 0; i < one->count; i++) {
+        gp_arch arch = one->items[i];
+        const gp_arch *twin = gp_archs_find(other, &arch);
+        arch.machine_code = arch.machine_code && twin && twin->machine_code;
+        arch.intermediate = arch.intermediate && twin && twin->intermediate;
+        if (arch.machine_code || arch.intermediate)
+            GP_APPEND(context, &both, arch);
+    }
+    return both;
+}
+
+/* Each "list" entry is one that some of a component's kernels get from the project, or "planned".
+ * The answer is the code that all of them have. */
+void gp_answer_compiled(gp_module_call *call) {
+    gp_context *context = call->context;
+    const char *key = gp_or(gp_entry(call, "key"), "");
+    const gp_known_component *known = gp_state_component(call, key);
+    const gp_archs *planned = &known->decision.plan.archs;
+    gp_strings lists = gp_entries(call, "list");
+    gp_archs common = *planned;
+    for (size_t i = 0; i < lists.count; i++) {
+        gp_archs archs = gp_equal(lists.items[i], "planned")
+                             ? *planned
+                             : plan_own_list(context, known, lists.items[i]).archs;
+        common = i ? common_code(context, &common, &archs) : archs;
+    }
+    const char *list = gp_archs_text(context, &common);
+    gp_answer_text(call, "list", list);
+    gp_record_write(&call->learnt, "compiled", gp_format(context, "%s %s", key, list));
+    if (!gp_equal(list, gp_archs_text(context, planned)))
+        gp_say_once(call, &call->notices,
+                    gp_format(context,
+                              "the project has set its own architectures, so the generated files "
+                              "and the tests of %s go by %s",
+                              known->component.name, *list ? list : "an empty list, for unknown"));
 }

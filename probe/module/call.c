@@ -36,10 +36,19 @@ const char *gp_module_path(const gp_module_call *call, const char *name) {
                      gp_or(gp_entry(call, "CMAKE_BINARY_DIR"), "."), name);
 }
 
+const char *gp_module_package_sign(const gp_module_call *call) {
+    return gp_or(
+        gp_sign_of_packaging(gp_entry_is_on(call, "SKBUILD"), gp_entry(call, "SKBUILD_STATE")),
+        gp_entry(call, "_GPUPROBE_PACKAGE_SIGN"));
+}
+
 gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
+    gp_record requested = gp_requested_architectures(call, backend);
     gp_target_choices choices = {.own = gp_entry(call, "GPUPROBE_BUILD_FOR"),
-                                 .cmake = gp_requested_architectures(call, backend),
+                                 .package_sign = gp_module_package_sign(call),
+                                 .cmake = requested.value,
+                                 .cmake_variable = requested.key,
                                  .project_default = gp_entry(call, "GPUPROBE_DEFAULT_BUILD_FOR")};
     gp_strings_add_new(context, &choices.user_folders, gp_own_variable("PWD"));
     gp_strings_add_new(context, &choices.user_folders, gp_entry(call, "CMAKE_BINARY_DIR"));
@@ -187,11 +196,14 @@ gp_build *gp_module_begin_build(gp_module_call *call) {
     gp_setting_flags flags = {.sysroot = gp_entry(call, "GPUPROBE_SYSROOT"),
                               .replay = gp_entry(call, "GPUPROBE_REPLAY"),
                               .driver = gp_entry(call, "GPUPROBE_DRIVER"),
-                              .driver_root = gp_entry(call, "ROCM_PATH"),
                               .timeout = gp_entry(call, "GPUPROBE_TIMEOUT"),
                               .force = gp_entry(call, "GPUPROBE_FORCE"),
                               .verbose = gp_entry_is_on(call, "GPUPROBE_VERBOSE") ? "1" : NULL};
     call->settings = gp_settings_read(context, &flags);
+    call->settings.toolkit =
+        (gp_toolkit_hints){gp_entry(call, "ROCM_PATH"),
+                           gp_or(gp_entry(call, "compiler"), gp_entry(call, "CMAKE_HIP_COMPILER")),
+                           gp_entry(call, "CMAKE_HIP_FLAGS"), gp_entry(call, "CMAKE_PREFIX_PATH")};
     gp_build *build = &call->build;
     *build = (gp_build){.context = context,
                         .settings = &call->settings,

@@ -78,6 +78,7 @@ static void answer_decision(gp_module_call *call, const gp_component *component,
     const char *runtimes = describe_libraries(&code, &recipe->runtimes);
     const char *fields[][2] = {
         {"on", decision->plan.outcome == GP_PLAN_ON ? "1" : "0"},
+        {"serves_a_gpu", decision->plan.serves_a_gpu ? "1" : "0"},
         {"reason", decision->plan.reason},
         {"architectures", gp_archs_text(context, &decision->plan.archs)},
         {"language", enables_language(call, decision) ? builder->language : NULL},
@@ -277,10 +278,14 @@ void gp_answer_package(gp_module_call *call) {
     const char *language = gp_builder_of(backend)->language;
     if (!decision.recipe.compiler)
         return;
-    if (!call->build.parts[backend].setup.compiler && !toolkit->arguments &&
-        !gp_equal(toolkit->origin, "PATH"))
-        gp_answer_result(call, gp_format(context, "CMAKE_%s_COMPILER", language),
-                         toolkit->compiler);
+    const char *variable = gp_format(context, "CMAKE_%s_COMPILER", language);
+    if (toolkit->has_added_argument)
+        gp_answer_result(call, variable,
+                         gp_format(context, "%s;%s", toolkit->compiler,
+                                   flags_as_list(context, toolkit->arguments)));
+    else if (!call->build.parts[backend].setup.compiler && !toolkit->arguments &&
+             !gp_equal(toolkit->origin, "PATH"))
+        gp_answer_result(call, variable, toolkit->compiler);
     if (toolkit->chose_host_compiler)
         gp_answer_result(call, gp_format(context, "CMAKE_%s_HOST_COMPILER", language),
                          toolkit->host_compiler);

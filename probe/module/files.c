@@ -29,64 +29,38 @@ void gp_answer_generate(gp_module_call *call) {
 
     gp_text generated = gp_text_new(context);
     gp_record_write(&generated, "version", gp_or(generation.version, "0"));
-    if (gp_target_is_this_machine(gp_build_main_target(&call->build)))
-        gp_record_write(&generated, "native", "");
     gp_record_write(&call->learnt, "generated", generated.data);
 }
 
-typedef struct {
-    gp_target_choices choices;
-    bool is_native;
-} native_question;
-
-static void judge_native(gp_context *context, void *data) {
-    native_question *question = data;
-    gp_target target = gp_target_choose(context, &question->choices, GP_PLAIN_BACKEND);
-    question->is_native = gp_target_is_this_machine(&target);
-}
-
-static bool means_this_machine(gp_context *context, gp_target_choices choices) {
-    native_question question = {choices, false};
-    return gp_attempt(context, judge_native, &question) && question.is_native;
-}
-
-/* GpuProbe's own install has no configure's answer. A package must not describe its builder. */
+/* GpuProbe's own install has no configure's answer, so it goes by what that would have been. */
 static bool own_install_is_native(gp_module_call *call) {
+    gp_context *context = call->context;
     gp_target_choices choices = gp_module_choices(call, GP_PLAIN_BACKEND);
-    const char *sign = gp_entry_is_on(call, "SKBUILD") ? "SKBUILD" : gp_sign_of_packaging();
-    if (!sign || choices.own || choices.cmake || choices.project_default ||
-        gp_own_variable("GPUPROBE_BUILD_FOR"))
-        return means_this_machine(call->context, choices);
-    gp_say_once(call, &call->notices,
-                gp_format(call->context,
-                          "%s is set, so this looks like a package build, and this machine is not "
-                          "probed. GPUPROBE_BUILD_FOR=native would describe it.",
-                          sign));
-    return false;
+    choices.own = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), choices.own);
+    const char *request = gp_or(choices.own, gp_or(choices.cmake, choices.project_default));
+    if (request)
+        return gp_contains(gp_lower(context, request), "native") && !gp_contains(request, ".json");
+    if (choices.package_sign)
+        gp_say_once(call, &call->notices,
+                    gp_format(context,
+                              "%s is set, so this looks like a package build, and this machine is "
+                              "not probed. GPUPROBE_BUILD_FOR=native would describe it.",
+                              choices.package_sign));
+    return !choices.package_sign;
 }
 
 /* An install looks at the machine only if that is the one that will use the files. */
 static bool install_probes(gp_module_call *call) {
-    const char *generated = call->known.generated;
-    gp_target_choices of_installer = {.own = gp_own_variable("GPUPROBE_BUILD_FOR")};
     return gp_entry_is_on(call, "reprobe") && !gp_entry_is_on(call, "CMAKE_CROSSCOMPILING") &&
-           (generated ? gp_record_find(call->context, generated, "native") != NULL
-                      : own_install_is_native(call)) &&
-           !gp_own_variable("DESTDIR") && means_this_machine(call->context, of_installer);
+           !gp_own_variable("DESTDIR") && !gp_equal(gp_entry(call, "role"), "CPACK") &&
+           (call->known.generated ? !gp_module_package_sign(call) : own_install_is_native(call));
 }
 
 static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
     for (size_t i = 0; i < call->build.decisions.count; i++) {
         const gp_decision *built = &call->build.decisions.items[i];
-        if (!built->plan.archs.count)
-            continue;
-        gp_component component = {.architectures = built->plan.archs,
-                                  .needs.backend = built->plan.archs.items[0].backend};
-        const char *misfit = gp_component_misfit(call->context, &component, report);
-        if (misfit)
-            gp_say_once(call, &call->warnings,
-                        gp_format(call->context, "the component %s cannot run here: %s",
-                                  built->name, misfit));
+        gp_say_once(call, &call->warnings,
+                    gp_built_code_misfit(call->context, built->name, &built->plan.archs, report));
     }
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     const char *project;
     gp_component component;
     gp_decision decision;
-    gp_strings exports; /* What the user of an export must find for it. */
+    const char *compiled; /* The list that all of its kernels have, if the project changed it. */
+    gp_strings exports;   /* What the user of an export must find for it. */
 } gp_known_component;
 
 /* What the earlier commands of this configure have learnt. */
@@ -59,6 +60,8 @@ GP_INTERNAL gp_strings gp_entries(const gp_module_call *call, const char *name);
 GP_INTERNAL bool gp_entry_is_on(const gp_module_call *call, const char *name);
 /* One of our files in the build directory. */
 GP_INTERNAL const char *gp_module_path(const gp_module_call *call, const char *name);
+/* The variable that shows a package build, now or at an earlier configure; or NULL. */
+GP_INTERNAL const char *gp_module_package_sign(const gp_module_call *call);
 GP_INTERNAL gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend);
 /* Those that the project has named, with more; the plain one if that is none. */
 GP_INTERNAL gp_backend_set gp_module_backends(const gp_module_call *call, gp_backend_set more);
@@ -92,9 +95,8 @@ GP_INTERNAL bool gp_awaits_emulator(gp_module_call *call);
 GP_INTERNAL gp_report gp_answer_machine(gp_module_call *call, gp_backend_id about);
 GP_INTERNAL const char *gp_answer_finish(gp_module_call *call);
 
-/* architectures.c: the list that the user or the project asked for, or NULL. */
-GP_INTERNAL const char *gp_requested_architectures(const gp_module_call *call,
-                                                   gp_backend_id backend);
+/* architectures.c: the variable and the list that the user or the project asked for, or NULLs. */
+GP_INTERNAL gp_record gp_requested_architectures(const gp_module_call *call, gp_backend_id backend);
 /* Sets CMAKE_<LANG>_ARCHITECTURES and its kin after a component with kernels. */
 GP_INTERNAL void gp_answer_union(gp_module_call *call, gp_backend_id backend,
                                  const gp_archs *archs);
@@ -102,6 +104,6 @@ GP_INTERNAL void gp_answer_union(gp_module_call *call, gp_backend_id backend,
 /* The questions. */
 typedef void gp_question(gp_module_call *call);
 GP_INTERNAL gp_question gp_answer_component, gp_answer_package, gp_answer_target,
-    gp_answer_generate, gp_answer_install;
+    gp_answer_compiled, gp_answer_generate, gp_answer_install;
 
 #endif

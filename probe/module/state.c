@@ -5,6 +5,7 @@
  *   said SUBJECT
  *   asked BACKEND
  *   generated RECORDS
+ *   compiled KEY LIST
  *   component TEXT    its description; the records after it are its decision
  *
  * An "off" entry, "<project> <description>", is a component that was switched off with no run. */
@@ -76,6 +77,13 @@ static gp_known_component *add_known_component(gp_module_call *call, const char 
     return &state->components.items[state->components.count - 1];
 }
 
+static void read_compiled_list(gp_module_call *call, const char *record) {
+    size_t length = strcspn(record, " ");
+    const gp_known_component *known =
+        gp_state_component(call, gp_copy(call->context, record, length));
+    call->known.components.items[known - call->known.components.items].compiled = record + length;
+}
+
 static void read_run(gp_module_call *call, const char *records) {
     gp_context *context = call->context;
     gp_module_state *state = &call->known;
@@ -91,6 +99,8 @@ static void read_run(gp_module_call *call, const char *records) {
             state->asked |= GP_ONLY_BACKEND(gp_backend_parse(context, record.key, record.value));
         else if (gp_equal(record.key, "generated") && is_ours)
             state->generated = record.value;
+        else if (gp_equal(record.key, "compiled"))
+            read_compiled_list(call, record.value);
         else if (gp_equal(record.key, "component"))
             component = add_known_component(call, project, record.value);
         else if (component)
@@ -139,7 +149,11 @@ const gp_known_component *gp_state_component(const gp_module_call *call, const c
 }
 
 void gp_state_recall_decisions(gp_module_call *call) {
-    for (size_t i = 0; i < call->known.components.count; i++)
-        if (gp_equal(call->known.components.items[i].project, call->project))
-            gp_build_add_decision(&call->build, call->known.components.items[i].decision);
+    for (size_t i = 0; i < call->known.components.count; i++) {
+        gp_known_component known = call->known.components.items[i];
+        if (known.compiled)
+            known.decision.plan.archs = gp_archs_parse(call->context, known.compiled);
+        if (gp_equal(known.project, call->project))
+            gp_build_add_decision(&call->build, known.decision);
+    }
 }

@@ -76,7 +76,7 @@ static int redirect_streams(const gp_keeper_orders *orders) {
     if (null < 0)
         return errno;
     dup2(null, STDIN_FILENO);
-    dup2(orders->request->with_stderr ? orders->output : null, STDERR_FILENO);
+    dup2(orders->request->with_stderr ? orders->output : orders->errors, STDERR_FILENO);
     dup2(orders->output, STDOUT_FILENO);
     if (null > STDERR_FILENO)
         close(null);

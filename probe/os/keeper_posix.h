@@ -14,7 +14,7 @@ typedef struct {
     gp_context *context;
     const gp_process_request *request;
     char **arguments;
-    int output; /* The child's standard output. */
+    int output, errors; /* The child's standard output and standard error. */
     /* A socket. A byte from the caller has the child killed. The keeper's last act is to send a
      * gp_keeper_word. */
     int line;

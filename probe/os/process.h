@@ -30,8 +30,9 @@ typedef enum {
 typedef struct {
     gp_process_end end;
     int code;
-    gp_text output;      /* At most GP_PROCESS_OUTPUT_LIMIT bytes. */
-    const char *problem; /* Why it was not started, where an errno cannot say it; else NULL. */
+    gp_text output;        /* At most GP_PROCESS_OUTPUT_LIMIT bytes. */
+    const char *complaint; /* The end of its standard error, unless that is in `output`; or NULL. */
+    const char *problem;   /* Why it was not started, where an errno cannot say it; else NULL. */
 } gp_process_result;
 
 #define GP_PROCESS_OUTPUT_LIMIT ((size_t)4 << 20)

@@ -21,7 +21,8 @@
 typedef struct {
     const gp_process_request *request;
     gp_process_result result;
-    int pipe, line; /* From the child, and to its keeper. */
+    int pipe, errors, line; /* Two from the child, and one to its keeper. */
+    char complaint[512];
 } child_process;
 
 static char **argument_vector(gp_context *context, gp_strings command) {
@@ -63,6 +64,19 @@ static bool read_output(child_process *child) {
     return count != 0;
 }
 
+/* Keeps only the end. False when there is no more. */
+static bool read_complaint(child_process *child) {
+    char bytes[sizeof child->complaint + 4096];
+    size_t kept = strlen(child->complaint), most = sizeof child->complaint - 1;
+    memcpy(bytes, child->complaint, kept);
+    ssize_t count = read(child->errors, bytes + kept, sizeof bytes - kept - 1);
+    size_t length = kept + (count > 0 ? (size_t)count : 0);
+    size_t start = length > most ? length - most : 0;
+    bytes[length] = '\0';
+    memcpy(child->complaint, bytes + start, length - start + 1);
+    return count != 0;
+}
+
 static void hear_keeper(child_process *child) {
     gp_keeper_word word;
     if (read(child->line, &word, sizeof word) != (ssize_t)sizeof word) /* Someone killed it. */
@@ -74,8 +88,9 @@ static void hear_keeper(child_process *child) {
 /* A grandchild can hold the pipe open, so only the keeper can say that the child has ended. */
 static void watch_child(gp_context *context, void *data) {
     child_process *child = data;
-    struct pollfd waiting[] = {{child->pipe, POLLIN, 0}, {child->line, POLLIN, 0}};
-    struct pollfd *output = &waiting[0], *line = &waiting[1];
+    struct pollfd waiting[] = {
+        {child->pipe, POLLIN, 0}, {child->errors, POLLIN, 0}, {child->line, POLLIN, 0}};
+    struct pollfd *output = &waiting[0], *errors = &waiting[1], *line = &waiting[2];
     int64_t deadline = gp_clock_ms() + child->request->timeout_ms;
     (void)context;
     child->result.end = GP_PROCESS_TIMED_OUT;
@@ -88,6 +103,8 @@ static void watch_child(gp_context *context, void *data) {
             continue;
         if (output->revents && !read_output(child))
             output->fd = -1;
+        if (errors->revents && !read_complaint(child))
+            errors->fd = -1;
         if (gp_process_has_answered(child->request, &child->result.output)) {
             child->result.end = GP_PROCESS_ANSWERED;
             return;
@@ -100,18 +117,22 @@ static void watch_child(gp_context *context, void *data) {
 }
 
 gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
-    child_process child = {
-        request, {GP_PROCESS_NOT_STARTED, 0, gp_text_new(context), NULL}, -1, -1};
+    child_process child = {request,
+                           .result = {GP_PROCESS_NOT_STARTED, .output = gp_text_new(context)}};
     char **arguments = argument_vector(context, request->command);
-    int output[2] = {-1, -1}, line[2] = {-1, -1}, error = open_ends(output, false);
+    int output[2] = {-1, -1}, errors[2] = {-1, -1}, line[2] = {-1, -1};
+    int error = open_ends(output, false);
+    error = error ? error : open_ends(errors, false);
     error = error ? error : open_ends(line, true);
-    gp_keeper_orders orders = {context, request, arguments, output[1], line[1]};
+    gp_keeper_orders orders = {context, request, arguments, output[1], errors[1], line[1]};
     pid_t keeper = error ? -1 : gp_keeper_start(&orders);
     if (keeper < 0)
         child.result.code = error ? error : errno;
     close_end(output[1]);
+    close_end(errors[1]);
     close_end(line[1]);
     child.pipe = output[0];
+    child.errors = errors[0];
     child.line = line[0];
     bool watched = keeper < 0 || gp_attempt(context, watch_child, &child);
     if (keeper > 0)
@@ -120,8 +141,10 @@ gp_process_result gp_process_run(gp_context *context, const gp_process_request *
     while (keeper > 0 && waitpid(keeper, NULL, 0) < 0 && errno == EINTR)
         continue;
     close_end(child.pipe);
+    close_end(child.errors);
     if (!watched)
         gp_fail_again(context);
+    child.result.complaint = gp_trimmed(context, child.complaint, strlen(child.complaint));
     return child.result;
 }
 

@@ -115,6 +115,15 @@ static void add_built_in_file(gp_context *context, gp_files *files, const gp_tem
     GP_APPEND(context, files, ((gp_file){path, gp_template_fill(&source, template_name, scope)}));
 }
 
+gp_text gp_generate_text(gp_context *context, const char *project, const gp_report *report,
+                         const char *template_name) {
+    gp_generation generation = {.name = project};
+    gp_template_scope scope = scope_of_generation(context, &generation, report, &(gp_decisions){0});
+    gp_text source = gp_template_built_in(context, template_name);
+    scope.own = gp_pc_location(context, "/", NULL, NULL);
+    return gp_template_fill(&source, template_name, &scope);
+}
+
 typedef struct {
     const char *input, *output;
     gp_text source;

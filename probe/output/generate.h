@@ -18,6 +18,9 @@ typedef struct {
 
 /* Fails on a bad request, before any hardware is touched. */
 GP_INTERNAL void gp_generation_check(gp_context *context, const gp_generation *generation);
+/* A built-in template for a project that has no components. */
+GP_INTERNAL gp_text gp_generate_text(gp_context *context, const char *project,
+                                     const gp_report *report, const char *template_name);
 /* Writes the files and removes those of components that are not on. Returns what it generated. */
 GP_INTERNAL gp_files gp_generate(gp_context *context, const gp_generation *generation,
                                  const gp_report *report, const gp_decisions *decisions);

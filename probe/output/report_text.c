@@ -6,6 +6,8 @@
 #include "gpuprobe.h"
 #include "output/escape.h"
 
+#include <string.h>
+
 /* The report for people: the verdict, the devices, and what to do. */
 
 static void add_report_line(gp_text *out, const char *start, const char *text) {
@@ -15,8 +17,10 @@ static void add_report_line(gp_text *out, const char *start, const char *text) {
 }
 
 static void add_figure(gp_text *line, int64_t figure, const char *unit) {
+    int length = (int)strlen(unit) - (figure == 1 && gp_ends_with(unit, "s"));
     if (figure != GP_UNKNOWN)
-        gp_text_join(line, ", ", gp_format(line->context, "%" PRId64 " %s", figure, unit));
+        gp_text_join(line, ", ",
+                     gp_format(line->context, "%" PRId64 " %.*s", figure, length, unit));
 }
 
 static void add_device_figures(gp_text *out, const gp_device *device) {
@@ -89,7 +93,6 @@ static size_t add_group_of_devices(gp_text *out, const gp_report *report, size_t
     return count;
 }
 
-/* The lines of a back end other than the default start with its name. */
 static void add_verdict_line(gp_text *out, const char *prefix, const gp_verdict *verdict) {
     add_report_line(out, gp_format(out->context, "%s%s: ", prefix, gp_status_name(verdict->status)),
                     gp_or(verdict->reason, ""));
@@ -110,43 +113,50 @@ static void add_driver_and_fix(gp_text *out, const char *prefix, const gp_verdic
         add_report_line(out, gp_format(context, "%sfix: ", prefix), verdict->fix);
 }
 
-gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
-    gp_text out = gp_text_new(context);
-    add_verdict_line(&out, "", &report->verdicts[GP_PLAIN_BACKEND]);
-    for (size_t i = 0; i < report->devices.count;)
-        i += add_group_of_devices(&out, report, i);
-    add_driver_and_fix(&out, "", &report->verdicts[GP_PLAIN_BACKEND]);
-    for (gp_backend_id id = GP_PLAIN_BACKEND + 1; id < gp_backend_count(); id++) {
-        const gp_verdict *verdict = &report->verdicts[id];
-        const char *prefix = gp_format(context, "%s ", gp_backend_at(id)->name);
-        if (!gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look && !verdict->fix)
-            continue;
-        add_verdict_line(&out, prefix, verdict);
-        add_driver_and_fix(&out, prefix, verdict);
-    }
-    return out;
+/* The first whose hardware is there. */
+static gp_backend_id leading_backend(const gp_report *report) {
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++)
+        if (gp_verdict_saw_hardware(&report->verdicts[id]))
+            return id;
+    return GP_PLAIN_BACKEND;
 }
 
-static void add_diagnosis_line(gp_text *out, const char *start, const char *text) {
-    gp_text_add(out, start);
-    gp_escape_terminal(out, text);
-    gp_text_char(out, '\n');
+static const char *prefix_of_lines(gp_context *context, gp_backend_id id) {
+    return id == GP_PLAIN_BACKEND ? "" : gp_format(context, "%s ", gp_backend_at(id)->name);
+}
+
+gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
+    gp_text out = gp_text_new(context);
+    gp_backend_id lead = leading_backend(report);
+    add_verdict_line(&out, prefix_of_lines(context, lead), &report->verdicts[lead]);
+    for (size_t i = 0; i < report->devices.count;)
+        i += add_group_of_devices(&out, report, i);
+    add_driver_and_fix(&out, prefix_of_lines(context, lead), &report->verdicts[lead]);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_verdict *verdict = &report->verdicts[id];
+        if (id == lead ||
+            (!gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look && !verdict->fix))
+            continue;
+        add_verdict_line(&out, prefix_of_lines(context, id), verdict);
+        add_driver_and_fix(&out, prefix_of_lines(context, id), verdict);
+    }
+    return out;
 }
 
 static void add_toolkit_lines(gp_text *out, const gp_decision *decision) {
     gp_context *context = out->context;
     const gp_toolkit *toolkit = &decision->toolkit;
     const char *label = gp_toolkit_label(context, toolkit);
-    add_diagnosis_line(out, "  ",
-                       toolkit->origin ? gp_format(context, "%s, from %s", label, toolkit->origin)
-                                       : label);
+    add_report_line(out, "  ",
+                    toolkit->origin ? gp_format(context, "%s, from %s", label, toolkit->origin)
+                                    : label);
     const char *start =
         decision->plan.outcome == GP_PLAN_ON ? "      builds: " : "      builds nothing: ";
     /* With architectures, the reason starts "for 90-real". */
-    add_diagnosis_line(out, decision->plan.archs.count ? "      builds " : start,
-                       decision->plan.reason);
+    add_report_line(out, decision->plan.archs.count ? "      builds " : start,
+                    decision->plan.reason);
     if (toolkit->host_notice)
-        add_diagnosis_line(out, "      ", toolkit->host_notice);
+        add_report_line(out, "      ", toolkit->host_notice);
 }
 
 gp_text gp_diagnosis_as_text(gp_context *context, const gp_diagnosis *diagnosis) {
@@ -154,17 +164,17 @@ gp_text gp_diagnosis_as_text(gp_context *context, const gp_diagnosis *diagnosis)
     gp_report machine = diagnosis->machine;
     for (size_t i = 0; i < diagnosis->findings.count; i++) /* They are among the next steps. */
         machine.verdicts[diagnosis->findings.items[i].backend].fix = NULL;
-    add_diagnosis_line(&out, "gpuprobe " GPUPROBE_VERSION_STRING " on ", diagnosis->system);
+    add_report_line(&out, "gpuprobe " GPUPROBE_VERSION_STRING " on ", diagnosis->system);
     gp_text_format(&out, "\n%s", gp_report_as_text(context, &machine).data);
     for (size_t i = 0; i < diagnosis->findings.count; i++) {
         const gp_finding *finding = &diagnosis->findings.items[i];
-        add_diagnosis_line(&out, "\n", finding->summary);
+        add_report_line(&out, "\n", finding->summary);
         for (size_t t = 0; t < finding->toolkits.count; t++)
             add_toolkit_lines(&out, &finding->toolkits.items[t]);
         for (size_t s = 0; s < finding->next_steps.count; s++)
-            add_diagnosis_line(&out, "  next: ", finding->next_steps.items[s]);
+            add_report_line(&out, "  next: ", finding->next_steps.items[s]);
     }
     for (size_t i = 0; i < diagnosis->notes.count; i++)
-        add_diagnosis_line(&out, i ? "note: " : "\nnote: ", diagnosis->notes.items[i]);
+        add_report_line(&out, i ? "note: " : "\nnote: ", diagnosis->notes.items[i]);
     return out;
 }

@@ -132,3 +132,15 @@ bool gp_archs_run_on(const gp_archs *list, const gp_arch *gpu) {
             return true;
     return false;
 }
+
+bool gp_archs_load_on(const gp_archs *list, gp_backend_id backend, const gp_device *device) {
+    gp_arch gpu;
+    if (!gp_arch_of_gpu(backend, device, &gpu))
+        return false;
+    const gp_code *code = gp_code_of(backend);
+    for (size_t i = 0; i < list->count; i++)
+        if (gp_archs_run_on(&(gp_archs){&list->items[i], 1}, &gpu) &&
+            (!code->loads || code->loads(&list->items[i], device)))
+            return true;
+    return false;
+}

@@ -56,6 +56,9 @@ typedef struct gp_code {
     bool (*arch_of_gpu)(const gp_device *device, gp_arch *gpu);
     const char *(*describe_gpu)(gp_context *context, const gp_arch *gpu);
     bool (*runs)(const gp_arch *code, const gp_arch *gpu);
+    /* Optional: whether this device's driver loads code that runs on its architecture. */
+    bool (*loads)(const gp_arch *code, const gp_device *device);
+    bool needs_code_for_every_gpu; /* A program without it for one visible GPU does not start. */
 
     /* Optional: why nothing from the toolkit runs on the machine; else NULL. */
     const char *(*rules_out)(const gp_choice *choice, const gp_report *machine);
@@ -77,6 +80,9 @@ static inline const gp_code *gp_code_of(gp_backend_id backend) {
 
 /* The back end's format of that name, or NULL. */
 GP_INTERNAL const gp_arch_format *gp_arch_format_named(gp_backend_id backend, const char *name);
+/* Whether any entry runs on a GPU of that back end, whose architecture is known. */
+GP_INTERNAL bool gp_archs_load_on(const gp_archs *list, gp_backend_id backend,
+                                  const gp_device *device);
 /* The architecture of a GPU of that back end. False if it is unknown. */
 GP_INTERNAL bool gp_arch_of_gpu(gp_backend_id backend, const gp_device *device, gp_arch *gpu);
 

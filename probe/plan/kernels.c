@@ -49,21 +49,27 @@ static void serve_machine(gp_planning *work, const gp_report *machine) {
         work->code->rules_out ? work->code->rules_out(&work->choice, machine) : NULL;
     if (obstacle) {
         gp_plan_note(work, machine, obstacle);
-        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = true;
+        work->plan.toolkit_misfit = work->plan.leaves_out_gpu = work->plan.driver_is_too_old = true;
         return;
     }
     for (size_t i = 0; i < machine->devices.count; i++) {
         const gp_device *device = &machine->devices.items[i];
         if (gp_component_fits_device(component, machine, device))
             served += serve_gpu(work, machine, device, &archs);
+        else if (work->code->needs_code_for_every_gpu && device->uses[work->backend].usable)
+            serve_gpu(work, machine, device, &archs);
     }
-    if (served >= component->needs.min_devices)
-        gp_archs_merge(context, &work->plan.archs, &archs);
+    gp_component built = *component;
+    built.architectures = archs;
+    if (served < component->needs.min_devices)
+        obstacle = gp_format(context, "needs %" PRId64 " GPUs, and can be built for only %" PRId64,
+                             component->needs.min_devices, served);
+    else if (work->code->needs_code_for_every_gpu)
+        obstacle = gp_component_misfit(context, &built, machine);
+    if (obstacle)
+        gp_plan_note(work, machine, obstacle);
     else
-        gp_plan_note(work, machine,
-                     gp_format(context,
-                               "needs %" PRId64 " GPUs, and can be built for only %" PRId64,
-                               component->needs.min_devices, served));
+        gp_archs_merge(context, &work->plan.archs, &archs);
 }
 
 /* For a required component: code for the GPUs that are there, whether or not it can run now. */
@@ -73,7 +79,7 @@ static void serve_regardless(gp_planning *work, bool usable_only) {
     for (size_t m = 0; m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
-            if ((usable_only && !device->uses[gp_component_backend(work->component)].usable) ||
+            if ((usable_only && !device->uses[work->backend].usable) ||
                 (min_cc && device->capability < min_cc))
                 continue;
             gp_service service = work->code->serve(&work->choice, NULL, device);
@@ -91,7 +97,7 @@ static gp_plan refuse_for_lack_of_archs(gp_planning *work) {
     const gp_component *component = work->component;
     gp_context *context = work->context;
     gp_text reason = gp_text_new(context);
-    gp_text_format(&reason, "the target '%s' and %s leave no architecture", work->target->request,
+    gp_text_format(&reason, "the request '%s' and %s leave no architecture", work->target->request,
                    work->toolkit->label);
     if (component->needs.min_cc)
         gp_text_format(&reason, " from %s up",
@@ -122,7 +128,8 @@ static gp_plan plan_kernels_for_machines(gp_planning *work) {
     for (size_t i = 0; i < machines->count; i++)
         if (!gp_component_misfit(work->context, work->component, &machines->items[i]))
             serve_machine(work, &machines->items[i]);
-    work->plan.warn = work->plan.warn && !work->plan.archs.count;
+    work->plan.serves_a_gpu = work->plan.archs.count > 0;
+    work->plan.warn = work->plan.warn && !work->plan.serves_a_gpu;
     add_forward_code_if_asked(work);
     serve_list(work);
     if (work->plan.archs.count)
@@ -195,6 +202,7 @@ gp_own_list_plan gp_plan_own_list(gp_context *context, const gp_component *compo
                     gp_equal(text, gp_archs_text(context, &target.listed));
     if (!is_whole && archs.count)
         own.architectures = text;
+    own.archs = archs;
     own.departs = !gp_equal(text, gp_archs_text(context, &plan->archs));
     for (size_t i = 0; i < plan->gpus.count; i++)
         if (!gp_archs_run_on(&archs, &plan->gpus.items[i]))

@@ -1,18 +1,24 @@
 #include "plan/plan.h"
 
 #include "base/number.h"
+#include "detect/detector.h"
 #include "plan/code.h"
+
+static bool has_code_for(const gp_component *component, const gp_report *machine,
+                         const gp_device *device) {
+    gp_backend_id backend = gp_component_backend(component);
+    gp_arch unused;
+    if (!component->architectures.count)
+        return true;
+    return gp_arch_of_gpu(backend, device, &unused)
+               ? gp_archs_load_on(&component->architectures, backend, device)
+               : machine->verdicts[backend].forced;
+}
 
 bool gp_component_fits_device(const gp_component *component, const gp_report *machine,
                               const gp_device *device) {
-    gp_arch gpu;
-    if (!gp_device_meets(machine, device, &component->needs))
-        return false;
-    if (!component->architectures.count)
-        return true;
-    if (!gp_arch_of_gpu(gp_component_backend(component), device, &gpu))
-        return machine->verdicts[gp_component_backend(component)].forced;
-    return gp_archs_run_on(&component->architectures, &gpu);
+    return gp_device_meets(machine, device, &component->needs) &&
+           has_code_for(component, machine, device);
 }
 
 static const char *vendor_misfit(gp_context *context, const gp_component *component,
@@ -26,8 +32,8 @@ static const char *vendor_misfit(gp_context *context, const gp_component *compon
                      wanted == 1 ? "" : "s", component->vendor, count);
 }
 
-const char *gp_component_misfit(gp_context *context, const gp_component *component,
-                                const gp_report *machine) {
+const char *gp_component_lacks_gpus(gp_context *context, const gp_component *component,
+                                    const gp_report *machine) {
     int64_t wanted = component->needs.min_devices ? component->needs.min_devices : 1, fitting = 0;
     if (component->kind == GP_USES_VENDOR)
         return vendor_misfit(context, component, machine, wanted);
@@ -44,9 +50,47 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
     }
     if (fitting >= wanted || !unserved)
         return NULL;
-    return gp_format(context, "its code is for %s, which does not run on %s",
+    return gp_format(context, "its code is for %s, which does not run on %s%s%s",
                      gp_archs_text(context, &component->architectures),
-                     gp_device_label(context, unserved));
+                     gp_device_label(context, unserved),
+                     unserved->isa ? ", whose runtime loads " : "", gp_or(unserved->isa, ""));
+}
+
+const char *gp_component_misfit(gp_context *context, const gp_component *component,
+                                const gp_report *machine) {
+    gp_backend_id id = gp_component_backend(component);
+    const gp_backend *backend = gp_backend_at(id);
+    const char *lack = gp_component_lacks_gpus(context, component, machine);
+    if (lack || !backend->code || !backend->code->needs_code_for_every_gpu)
+        return lack;
+    const gp_device *unserved = NULL;
+    gp_text served = gp_text_new(context);
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const gp_device *device = &machine->devices.items[i];
+        const gp_use *use = &device->uses[id];
+        if (use->usable && has_code_for(component, machine, device))
+            gp_text_join(&served, ",",
+                         gp_or(use->name, gp_format(context, "%" PRId64, use->index)));
+        else if (use->usable && !unserved)
+            unserved = device;
+    }
+    if (!unserved)
+        return NULL;
+    return gp_format(context,
+                     "its code is for %s, and a %s program needs code for every visible GPU, %s "
+                     "too. Fix: set %s=%s, here and where it runs",
+                     gp_archs_text(context, &component->architectures), backend->title,
+                     gp_device_label(context, unserved), backend->detector()->list_variables[0],
+                     served.data);
+}
+
+const char *gp_built_code_misfit(gp_context *context, const char *name, const gp_archs *archs,
+                                 const gp_report *machine) {
+    if (!archs->count)
+        return NULL;
+    gp_component built = {.architectures = *archs, .needs.backend = archs->items[0].backend};
+    const char *misfit = gp_component_misfit(context, &built, machine);
+    return misfit ? gp_format(context, "the component %s cannot run here: %s", name, misfit) : NULL;
 }
 
 #define MAX_NOTES 4
@@ -84,12 +128,13 @@ gp_plan gp_plan_conclude(gp_planning *work, bool on, const char *headline) {
 static gp_plan plan_for_vendor(gp_planning *work) {
     const gp_reports *machines = &work->target->machines;
     if (!machines->count)
-        return gp_plan_conclude(work, true, "the target names no machine, so the GPU is assumed");
+        return gp_plan_conclude(work, true, "the request names no machine, so the GPU is assumed");
     for (size_t i = 0; i < machines->count; i++) {
         const char *misfit =
             gp_component_misfit(work->context, work->component, &machines->items[i]);
         if (!misfit) {
             work->notes.count = 0;
+            work->plan.serves_a_gpu = true;
             return gp_plan_conclude(work, true,
                                     gp_format(work->context, "found a GPU from the vendor %s",
                                               work->component->vendor));
@@ -105,10 +150,11 @@ static gp_plan plan_without_kernels(gp_planning *work, bool by_machines, bool fi
     const gp_reports *machines = &work->target->machines;
     const gp_component *component = work->component;
     work->plan.warn = !fits;
+    work->plan.serves_a_gpu = fits && by_machines;
     if (!fits)
         return gp_plan_conclude(work, true, "required, but it cannot run here");
     if (!by_machines)
-        return gp_plan_conclude(work, true, "the target does not ask for a GPU here");
+        return gp_plan_conclude(work, true, "the request does not ask for a GPU here");
     for (size_t m = 0; component->kind == GP_USES_GPU && m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
@@ -178,14 +224,15 @@ gp_plan gp_plan_component(gp_context *context, const gp_component *component,
                         {0}};
     if (component->mode == GP_MODE_OFF)
         return gp_plan_conclude(&work, false, "switched off");
-    if (component->kind == GP_USES_VENDOR)
+    if (component->kind == GP_USES_VENDOR &&
+        (target->kind != GP_FOR_NONE || component->mode == GP_MODE_ON))
         return plan_for_vendor(&work);
     if (target->kind == GP_FOR_NONE)
-        return gp_plan_conclude(&work, false, "the target is none");
+        return gp_plan_conclude(&work, false, "the request is to build for none");
     if (work.code && target->kind == GP_FOR_LIST && !gp_target_has_list(target) &&
         (component->mode == GP_MODE_AUTO || component->kind == GP_USES_COMPILER))
         return gp_plan_conclude(&work, false,
-                                gp_format(context, "the target '%s' lists nothing for %s",
+                                gp_format(context, "the request '%s' lists nothing for %s",
                                           target->request, gp_backend_at(backend)->title));
 
     bool by_machines = target->machines.count > 0;

@@ -16,10 +16,12 @@ typedef struct {
     gp_archs archs;
     gp_archs gpus; /* The architectures of the GPUs that it was planned for. */
     const char *reason;
-    bool warn;           /* The user would not expect this. */
-    bool has_notes;      /* The reason says more than what is built. */
-    bool toolkit_misfit; /* Another toolkit might do better. */
-    bool leaves_out_gpu; /* Because of the toolkit. */
+    bool warn;              /* The user would not expect this. */
+    bool serves_a_gpu;      /* It is on for a GPU that is usable on a machine of the request. */
+    bool has_notes;         /* The reason says more than what is built. */
+    bool toolkit_misfit;    /* Another toolkit might do better. */
+    bool driver_is_too_old; /* For the toolkit. */
+    bool leaves_out_gpu;    /* Because of the toolkit. */
 } gp_plan;
 
 /* The toolkit may be NULL, so that it is asked only when it matters. */
@@ -32,14 +34,22 @@ GP_INTERNAL gp_plan gp_plan_refusal(const gp_component *component, const char *r
 
 GP_INTERNAL bool gp_component_fits_device(const gp_component *component, const gp_report *machine,
                                           const gp_device *device);
-/* NULL if it can run there, else why not. */
+/* NULL if it can run there once it is shown only the GPUs that fit, else why not. */
+GP_INTERNAL const char *gp_component_lacks_gpus(gp_context *context, const gp_component *component,
+                                                const gp_report *machine);
+/* NULL if it can run there as the machine is, else why not. */
 GP_INTERNAL const char *gp_component_misfit(gp_context *context, const gp_component *component,
                                             const gp_report *machine);
+
+/* The same as a sentence, for a component that was built for this list. An empty one may run. */
+GP_INTERNAL const char *gp_built_code_misfit(gp_context *context, const char *name,
+                                             const gp_archs *archs, const gp_report *machine);
 
 /* A list of architectures that a project set on one of its CMake targets. Pure. */
 
 typedef struct {
     const char *architectures; /* For the component's sources, as CMake takes them. */
+    gp_archs archs;            /* The same as code; empty if that is unknown. */
     bool departs;              /* They are not the component's. */
     gp_archs stranded;         /* GPUs that the component is on for, and that cannot run them. */
 } gp_own_list_plan;

@@ -16,6 +16,25 @@ static bool names_generation(const char *word) {
     return false;
 }
 
+typedef struct {
+    const char *word;
+    gp_arch arch;
+} typed_arch;
+
+static void parse_typed_arch(gp_context *context, void *data) {
+    typed_arch *typed = data;
+    typed->arch = gp_arch_parse(context, typed->word);
+}
+
+static gp_arch arch_of_word(gp_context *context, const gp_target *target, const char *word) {
+    typed_arch typed = {.word = word};
+    if (gp_attempt(context, parse_typed_arch, &typed))
+        return typed.arch;
+    if (!target->spelling)
+        gp_fail_again(context);
+    return target->spelling->parse(context, word);
+}
+
 static void read_target_word(gp_context *context, gp_target *target, const char *typed) {
     const char *word = gp_lower(context, typed);
     if (gp_equal(word, "native") || gp_equal(word, "native+ptx"))
@@ -33,7 +52,7 @@ static void read_target_word(gp_context *context, gp_target *target, const char 
     else if (names_generation(word))
         gp_strings_add(context, &target->generations, word);
     else
-        gp_archs_add(context, &target->listed, gp_arch_parse(context, typed));
+        gp_archs_add(context, &target->listed, arch_of_word(context, target, typed));
     target->with_forward_code =
         target->with_forward_code || (gp_starts_with(word, "native") && gp_ends_with(word, "+ptx"));
 }
@@ -87,7 +106,7 @@ gp_report gp_target_summary(gp_context *context, const gp_target *target) {
     const gp_reports *machines = &target->machines;
     if (!machines->count)
         return gp_report_not_probed(
-            gp_format(context, "the target '%s' needs no hardware", target->request));
+            gp_format(context, "the request '%s' needs no hardware", target->request));
     gp_report summary = machines->items[0];
     if (machines->count == 1)
         return summary;

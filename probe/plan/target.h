@@ -31,9 +31,11 @@ typedef struct {
     gp_strings generations; /* Such as "ampere" or "hopper+ptx". */
     bool portable, all, all_major;
 
-    bool unchosen;         /* Nobody asked for it: it is the default. */
-    bool is_default;       /* The project's, whose list may name what a toolkit lacks. */
-    const char *processor; /* That the code is for, as CMake names it; or NULL. */
+    const struct gp_code *spelling; /* Explains a word that is no architecture. It may be NULL. */
+    const char *package_sign; /* The variable for which it is portable, and not native; or NULL. */
+    bool unchosen;            /* Nobody asked for it: it is the default. */
+    bool is_default;          /* The project's, whose list may name what a toolkit lacks. */
+    const char *processor;    /* That the code is for, as CMake names it; or NULL. */
 } gp_target;
 
 /* Adds words such as "native" and "80 90" to a target, which starts as an empty GP_FOR_LIST. Fails

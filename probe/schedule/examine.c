@@ -87,6 +87,8 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
             built = gp_archs_parse(context, value);
         else if (gp_equal(key, "toolkit-version"))
             test.toolkit_version = gp_version_parse(context, key, value);
+        else if (gp_equal(key, "driver-root"))
+            test.driver_root = value;
         else if (gp_equal(key, "cmake-setting"))
             gp_strings_add(context, &test.cmake_settings, value);
         else if (!gp_needs_raise(context, &own, key, value))
@@ -155,8 +157,8 @@ gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
                              const gp_report *report, const gp_users_gpus *users) {
     gp_component test = with_loadable_code(context, needs, report);
     const char *title = gp_backend_at(test.needs.backend)->title;
-    gp_test_fit fit = {gp_component_misfit(context, &needs->component, report), ""};
-    if (!fit.skip && gp_component_misfit(context, &test, report))
+    gp_test_fit fit = {gp_component_lacks_gpus(context, &needs->component, report), ""};
+    if (!fit.skip && gp_component_lacks_gpus(context, &test, report))
         fit.skip = gp_format(
             context,
             "its only code for this machine is PTX from %s %s, "

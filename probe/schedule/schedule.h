@@ -46,6 +46,7 @@ typedef struct {
     gp_component component;
     int64_t toolkit_version;   /* Of the toolkit that built the test; 0 if unknown. */
     gp_strings cmake_settings; /* Settings that were CMake variables, and so are not seen here. */
+    const char *driver_root;   /* Of a toolkit that holds its own driver, or NULL. */
 } gp_test_needs;
 
 typedef struct {

@@ -32,17 +32,19 @@ static const char *report_named(gp_context *context, const char *part, const gp_
     return is_path || gp_file_inspect(part).type == GP_REGULAR_FILE ? part : NULL;
 }
 
-static GP_NORETURN void refuse_target(gp_context *context, const char *request, const char *why) {
-    gp_fail(
-        context,
-        "cannot build for '%.200s': %s. A target is native, native+PTX, portable, "
-        "native-or-portable, none, a list of architectures or generations, or saved .json reports",
-        request, why);
+static GP_NORETURN void refuse_target(gp_context *context, const char *request,
+                                      const char *variable, const char *why) {
+    gp_fail(context,
+            "%s%scannot build for '%.200s': %s. The choices are native, native+PTX, portable, "
+            "native-or-portable, none, a list of architectures or generations, or saved .json "
+            "reports",
+            gp_or(variable, ""), variable ? ": " : "", request, why);
 }
 
-static gp_target parse_target(gp_context *context, const char *request, const gp_strings *folders) {
+static gp_target parse_target(gp_context *context, const char *request, const char *variable,
+                              const gp_strings *folders, gp_backend_id backend) {
     gp_strings parts = gp_split(context, request, ";");
-    target_reader reader = {{.kind = GP_FOR_LIST}, NULL};
+    target_reader reader = {{.kind = GP_FOR_LIST, .spelling = gp_code_of(backend)}, NULL};
     gp_text resolved = gp_text_new(context);
     for (size_t i = 0; i < parts.count; i++) {
         const char *part = gp_trimmed(context, parts.items[i], strlen(parts.items[i]));
@@ -51,11 +53,11 @@ static gp_target parse_target(gp_context *context, const char *request, const gp
             GP_APPEND(context, &reader.target.machines, gp_saved_report_read(context, report));
         reader.part = report ? NULL : part;
         if (!gp_attempt(context, read_target_words, &reader))
-            refuse_target(context, request, context->error);
+            refuse_target(context, request, variable, context->error);
         gp_text_join(&resolved, ";", gp_or(report, part));
     }
     if (reader.target.kind == GP_FOR_LIST && !gp_target_has_list(&reader.target))
-        refuse_target(context, request, "the list is empty");
+        refuse_target(context, request, variable, "the list is empty");
     reader.target.request = resolved.data;
     return reader.target;
 }
@@ -70,16 +72,24 @@ gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices
     if (users)
         gp_strings_extend(context, &folders, choices->user_folders);
     gp_strings_extend(context, &folders, choices->project_folders);
+    const char *variable = NULL;
+    if (users && !choices->own)
+        variable = stronger ? gp_builder_of(backend)->torch_variable : choices->cmake_variable;
     gp_target target =
-        parse_target(context, gp_or(users, gp_or(choices->project_default, "native")), &folders);
+        parse_target(context, gp_or(users, gp_or(choices->project_default, "native")), variable,
+                     &folders, backend);
+    if (!users && choices->package_sign && gp_target_is_this_machine(&target)) {
+        target = parse_target(context, "portable", NULL, &folders, backend);
+        target.package_sign = choices->package_sign;
+    }
     gp_archs own = gp_archs_of(context, &target.listed, backend);
     bool takes_generations = gp_code_of(backend) && gp_code_of(backend)->is_generation;
     if (!choices->own && users &&
         (own.count != target.listed.count || (target.generations.count && !takes_generations)))
         gp_fail(context,
-                "cannot build for '%.200s': that list is for %s alone. One for several back ends "
-                "goes in GPUPROBE_BUILD_FOR",
-                users, gp_backend_at(backend)->title);
+                "%s: cannot build for '%.200s': that list is for %s alone. One for several back "
+                "ends goes in GPUPROBE_BUILD_FOR",
+                gp_or(variable, "the list"), users, gp_backend_at(backend)->title);
     target.listed = own;
     if (!takes_generations)
         target.generations.count = 0;
@@ -127,6 +137,13 @@ static void examine_targets(gp_build *build) {
         if (build->asked & GP_ONLY_BACKEND(id) &&
             gp_target_is_this_machine(&build->parts[id].target))
             native |= GP_ONLY_BACKEND(id);
+    const char *sign = gp_build_main_target(build)->package_sign;
+    if (sign && !build->used_target)
+        gp_strings_add(context, &build->notices,
+                       gp_format(context,
+                                 "%s shows a package build, so it is portable. To build for this "
+                                 "machine, set GPUPROBE_BUILD_FOR to native",
+                                 sign));
     build->used_target = true;
     if (!native)
         return;
@@ -218,20 +235,12 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
     return decision;
 }
 
-const char *gp_sign_of_packaging(void) {
-    static const char *const signs[] = {"SOURCE_DATE_EPOCH", "SKBUILD", "CONDA_BUILD"};
+const char *gp_sign_of_packaging(bool has_skbuild, const char *skbuild_state_or_null) {
+    static const char *const signs[] = {"SOURCE_DATE_EPOCH", "CONDA_BUILD", "RPM_BUILD_ROOT"};
     for (size_t i = 0; i < GP_COUNT(signs); i++)
         if (gp_own_variable(signs[i]))
             return signs[i];
-    return NULL;
-}
-
-const char *gp_packaging_warning(const gp_build *build, const char *sign) {
-    if (!sign || !gp_build_main_target(build)->unchosen || !build->used_target || build->is_cross)
-        return NULL;
-    return gp_format(build->context,
-                     "%s is set, so this looks like a package build, but no target was chosen: the "
-                     "result depends on this machine's GPU. Set GPUPROBE_BUILD_FOR to portable, to "
-                     "a list of architectures or to none; or to native if that is meant",
-                     sign);
+    const char *state = gp_or(skbuild_state_or_null, gp_own_variable("SKBUILD_STATE"));
+    return (has_skbuild || gp_own_variable("SKBUILD")) && !gp_equal(state, "editable") ? "SKBUILD"
+                                                                                       : NULL;
 }

@@ -39,6 +39,8 @@ typedef struct gp_builder {
      */
     void (*judge_header)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                          const gp_memo *memo);
+    /* Optional: the driver library that it holds, which its programs load; or NULL. */
+    const char *(*driver_in)(gp_context *context, const gp_toolkit *toolkit);
     gp_linked_library (*find_library)(gp_context *context, const gp_toolkit *toolkit,
                                       const gp_build_setup *setup, const char *name);
     /* Adds the toolkit's own part. `archs` is NULL for a component without kernels. */
@@ -63,6 +65,9 @@ typedef struct gp_builder {
                 const gp_memo *memo);
     void (*try_out)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                     const gp_memo *memo, const gp_archs *archs);
+    /* Optional: advice on a library here with which this machine runs its code; else NULL. */
+    const char *(*bridge_driver)(gp_context *context, const gp_settings *settings,
+                                 const gp_toolkit *toolkit);
     /* Optional: why a toolkit that passed its trial cannot build this list; else NULL. */
     const char *(*try_archs)(gp_context *context, const gp_trial *trial);
     /* Optional: whether a trial would choose a host compiler. */

@@ -156,6 +156,17 @@ static const char *advice_to_select(const toolkit_candidate *it) {
                      is_settled ? " in a fresh build directory" : "");
 }
 
+static const char *advice_to_bridge(const toolkit_candidate *it) {
+    const gp_build *build = it->build;
+    bool is_here = gp_target_is_this_machine(&it->part->target) && !build->machine_report &&
+                   !gp_is_replayed(build->settings->capture);
+    const char *advice =
+        is_here && it->decision.plan.driver_is_too_old && it->builder->bridge_driver
+            ? it->builder->bridge_driver(build->context, build->settings, &it->decision.toolkit)
+            : NULL;
+    return advice ? gp_format(build->context, ". %s", advice) : "";
+}
+
 static bool links_a_runtime(const gp_decision *decision, const gp_linked_libraries *runtimes) {
     for (size_t l = 0; l < decision->libraries.count; l++)
         for (size_t r = 0; r < runtimes->count; r++)
@@ -292,7 +303,7 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
         *plan = gp_plan_refusal(component, it.lack);
         plan->warn = true;
     }
-    plan->reason = gp_format(context, "%s%s", plan->reason, advice);
+    plan->reason = gp_format(context, "%s%s%s", plan->reason, advice_to_bridge(&it), advice);
     return settle_on(&it);
 }
 
@@ -312,9 +323,11 @@ gp_decisions gp_decide_with_each_toolkit(gp_build *build, const gp_component *co
             continue;
         gp_strings_add(context, &seen, identity);
         try_candidate(&it);
+        const char *bridge = advice_to_bridge(&it);
         if (it.grade <= LACKS_A_LIBRARY)
             it.decision.plan =
                 gp_plan_refusal(component, gp_or(toolkit->problem, shortfall_of(&it)));
+        it.decision.plan.reason = gp_format(context, "%s%s", it.decision.plan.reason, bridge);
         GP_APPEND(context, &all, it.decision);
     }
     return all;

@@ -59,6 +59,7 @@ typedef struct {
 
     /* What its trial found. */
     bool tried, chose_host_compiler, passed_over_project;
+    bool has_added_argument;   /* The last of `arguments` is ours. */
     const char *host_compiler; /* NULL for the compiler's default. */
     const char *host_notice;   /* Why it is not the first choice. */
 } gp_toolkit;

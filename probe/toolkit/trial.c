@@ -139,6 +139,7 @@ static trial_key key_of_trial(gp_context *context, const gp_trial *trial,
     const gp_build_setup *setup = &trial->setup;
     gp_text subject = gp_text_new(context), print = gp_text_new(context);
     gp_record_write(&subject, "compiler", trial->toolkit.compiler);
+    gp_record_write(&subject, "arguments", gp_or(trial->toolkit.arguments, ""));
     gp_record_write(&subject, "host", gp_or(setup->host_compiler, ""));
     gp_record_write(&subject, "flags", by_cmake ? "" : gp_or(setup->flags, ""));
     gp_record_write(&subject, "file", details->file_name);

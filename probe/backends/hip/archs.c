@@ -8,8 +8,9 @@
 
 gp_archs gp_hip_current_chips(gp_context *context, int64_t any_version) {
     (void)any_version;
-    return gp_archs_parse(context, "gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 "
-                                   "gfx1150 gfx1151 gfx1200 gfx1201");
+    return gp_archs_parse(context, "gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1031 gfx1032 gfx1035 "
+                                   "gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 "
+                                   "gfx1152 gfx1153 gfx1200 gfx1201");
 }
 
 /* No compiler lists SPIR-V, so only a trial can tell. */
@@ -20,15 +21,25 @@ static bool toolkit_has_gfx(const gp_choice *choice, const gp_arch *arch) {
 }
 
 /* The component's entries that run on a chip: those for the chip itself, else a generic target,
- * else SPIR-V. That is their order in the list. */
-static gp_archs own_code_for(const gp_choice *choice, const gp_arch *chip) {
+ * else SPIR-V. That is their order in the list. On a device, one of them must load. */
+static gp_archs own_code_for(const gp_choice *choice, const gp_arch *chip,
+                             const gp_device *device_or_null) {
     const gp_archs *own = &choice->component->architectures;
     gp_archs code = {0};
-    for (size_t i = 0; i < own->count; i++)
-        if (gp_gfx_runs(&own->items[i], chip) && toolkit_has_gfx(choice, &own->items[i]) &&
-            (!code.count || code.items[0].rank == own->items[i].rank))
-            gp_archs_add(choice->context, &code, own->items[i]);
-    return code;
+    bool loads = false;
+    for (size_t i = 0; i < own->count; i++) {
+        const gp_arch *entry = &own->items[i];
+        if (!gp_gfx_runs(entry, chip) || !toolkit_has_gfx(choice, entry))
+            continue;
+        if (code.count && code.items[0].rank != entry->rank) {
+            if (loads)
+                break;
+            code = (gp_archs){0};
+        }
+        gp_archs_add(choice->context, &code, *entry);
+        loads = loads || !device_or_null || gp_hip_code.loads(entry, device_or_null);
+    }
+    return loads ? code : (gp_archs){0};
 }
 
 static gp_service serve_with_chip(const gp_choice *choice, const gp_report *machine,
@@ -37,21 +48,17 @@ static gp_service serve_with_chip(const gp_choice *choice, const gp_report *mach
     const char *gpu = gp_device_label(context, device);
     gp_service service = {0};
     gp_arch chip;
-    (void)machine;
     if (!gp_hip_code.arch_of_gpu(device, &chip))
         return (gp_service){.note = gp_format(context, "the architecture of %s is unknown", gpu)};
     if (choice->component->architectures.count)
-        service.code = own_code_for(choice, &chip);
+        service.code = own_code_for(choice, &chip, machine ? device : NULL);
     else if (toolkit_has_gfx(choice, &chip))
         gp_archs_add(context, &service.code, chip);
     if (service.code.count)
         return service;
-    /* Most desktop processors have such a GPU, and nobody wants another toolkit for its sake. */
-    bool is_integrated = gp_equal(device->kind, "integrated");
-    service.toolkit_misfit = !is_integrated;
-    service.note =
-        gp_format(context, "%s%s is left out, since %s or its device libraries lack %s",
-                  is_integrated ? "the integrated " : "", gpu, choice->toolkit->label, chip.name);
+    service.toolkit_misfit = true;
+    service.note = gp_format(context, "%s is left out, since %s or its device libraries lack %s",
+                             gpu, choice->toolkit->label, chip.name);
     return service;
 }
 
@@ -76,7 +83,7 @@ static gp_archs own_code_in_place_of(const gp_choice *choice, const gp_arch *wan
     for (size_t i = 0; i < own->count; i++) /* The chips that a generic target stands for. */
         if (gp_gfx_runs(wanted, &own->items[i]) && toolkit_has_gfx(choice, &own->items[i]))
             gp_archs_add(choice->context, &code, own->items[i]);
-    return code.count ? code : own_code_for(choice, wanted);
+    return code.count ? code : own_code_for(choice, wanted, NULL);
 }
 
 static gp_archs listed_chips(const gp_choice *choice, gp_strings *changes) {
@@ -122,7 +129,10 @@ static const struct {
     {"gfx10-1-generic", " gfx1010 gfx1011 gfx1012 gfx1013 "},
     {"gfx10-3-generic", " gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 "},
     {"gfx11-generic", " gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "},
+    {"gfx11-7-generic", " gfx1170 gfx1171 gfx1172 "},
     {"gfx12-generic", " gfx1200 gfx1201 "},
+    {"gfx12-5-generic", " gfx1250 gfx1251 "},
+    {"gfx13-generic", " gfx1310 "},
 };
 
 static int64_t read_gfx_processor(const char **at) {
@@ -167,8 +177,7 @@ gp_arch gp_gfx_processor(const gp_arch *arch) {
     return processor;
 }
 
-/* Features are taken to match: they depend on the environment of the program that loads the code.
- */
+/* Features are taken to match. Only a device can tell its modes. */
 bool gp_gfx_runs(const gp_arch *code, const gp_arch *gpu) {
     gp_arch processor = gp_gfx_processor(code), chip = gp_gfx_processor(gpu);
     char word[sizeof chip.name + 2];
@@ -178,6 +187,23 @@ bool gp_gfx_runs(const gp_arch *code, const gp_arch *gpu) {
             gp_contains(generic_targets[i].chips, word))
             return true;
     return code->rank == SPIRV_RANK || gp_equal(processor.name, chip.name);
+}
+
+static bool modes_agree(const char *code, const char *isa) {
+    static const char *const modes[] = {":sramecc+", ":sramecc-", ":xnack+", ":xnack-"};
+    for (size_t i = 0; i < GP_COUNT(modes); i++)
+        if (gp_contains(code, modes[i]) && !gp_contains(isa, modes[i]))
+            return false;
+    return true;
+}
+
+/* The runtime lists the chip with its modes, and then each generic target that it can load. */
+static bool gfx_loads(const gp_arch *code, const gp_device *device) {
+    if (!device->isa || code->rank == SPIRV_RANK)
+        return true;
+    gp_arch processor = gp_gfx_processor(code);
+    return (code->rank < GENERIC_RANK || gp_contains(device->isa, processor.name)) &&
+           modes_agree(code->name, device->isa);
 }
 
 static bool claims_gfx(const char *word) {
@@ -256,6 +282,8 @@ GP_INTERNAL const gp_code gp_hip_code = {
     .arch_of_gpu = gfx_of_gpu,
     .describe_gpu = spell_gfx,
     .runs = gp_gfx_runs,
+    .loads = gfx_loads,
+    .needs_code_for_every_gpu = true,
     .serve = serve_with_chip,
     .portable = portable_chips,
     .listed = listed_chips,

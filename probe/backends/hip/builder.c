@@ -1,6 +1,10 @@
 /* How to try, compile and link with a HIP toolkit, and the table of its hooks. */
 #include "backends/hip/toolkit.h"
 
+#include "backends/hip/rocm.h"
+
+#include <string.h>
+
 /* The headers are those of a compiler that was named, so that they match the kernels'. */
 static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                              const gp_memo *memo) {
@@ -11,6 +15,12 @@ static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_
     toolkit->problem = include ? NULL
                                : gp_format(context, "no HIP headers were found; name ROCm with %s",
                                            setup->words.root);
+}
+
+static const char *runtime_of_toolkit(gp_context *context, const gp_toolkit *toolkit) {
+    int64_t unused;
+    const char *include = gp_hip_header(context, toolkit, &unused);
+    return include ? gp_rocm_runtime_in(context, gp_path_parent(context, include)) : NULL;
 }
 
 static void start_hip_recipe(gp_context *context, const gp_toolkit *toolkit,
@@ -29,6 +39,7 @@ static void start_hip_recipe(gp_context *context, const gp_toolkit *toolkit,
     gp_text_add(&flags, gp_or(toolkit->arguments, ""));
     if (setup->flags) /* They may say where the device libraries are. */
         gp_text_join(&flags, " ", setup->flags);
+    gp_text_join(&flags, " ", "-xhip"); /* Else a .cu file would be CUDA. */
     gp_text_join(&flags, " ", gp_archs_spelt_for(context, archs, "clang"));
     recipe->compiler_flags = flags.data;
 }
@@ -60,6 +71,53 @@ static gp_trial_details describe_hip_trial(gp_context *context, const gp_trial *
     return details;
 }
 
+/* The folders of the GCCs that the project's compilers use, and of the one on PATH. */
+static gp_strings gcc_folders(gp_context *context, const gp_build_setup *setup) {
+    const char *commands[] = {setup->cxx_compiler, setup->c_compiler, "g++"};
+    gp_strings folders = {0};
+    for (size_t i = 0; i < GP_COUNT(commands); i++) {
+        gp_toolkit gcc =
+            gp_toolkit_at(context, gp_backend_named("hip"), gp_or(commands[i], ""), "");
+        const char *file =
+            gcc.compiler ? gp_toolkit_run(context, &gcc, "-print-libgcc-file-name", (gp_strings){0})
+                         : NULL;
+        file = gp_trimmed(context, gp_or(file, ""), strlen(gp_or(file, "")));
+        if (gp_ends_with(file, "/libgcc.a"))
+            gp_strings_add_new(context, &folders, gp_path_parent(context, file));
+    }
+    return folders;
+}
+
+/* Clang takes the newest GCC that is installed, whether or not that has a C++ library. Returns
+ * NULL if the trial passes with another, else the reason. */
+static const char *retry_with_another_gcc(gp_context *context, gp_toolkit *toolkit, gp_trial trial,
+                                          const char *problem) {
+    const char *given =
+        gp_format(context, "%s %s", gp_or(toolkit->arguments, ""), gp_or(trial.setup.flags, ""));
+    if (gp_contains(given, "--gcc-") || !gp_trial_kernel(context, &trial))
+        return problem;
+    gp_strings folders = gcc_folders(context, &trial.setup);
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *flag =
+            gp_shell_word(context, gp_format(context, "--gcc-install-dir=%s", folders.items[i]));
+        trial.toolkit.arguments =
+            toolkit->arguments ? gp_format(context, "%s %s", toolkit->arguments, flag) : flag;
+        if (gp_trial_kernel(context, &trial))
+            continue;
+        if (trial.setup.runs_as_given)
+            return gp_format(context, "%s. It works with %s", problem, flag);
+        const char *failure = gp_trial_run(context, &trial);
+        if (failure)
+            return gp_trial_explain(context, &trial, failure);
+        toolkit->arguments = trial.toolkit.arguments;
+        toolkit->has_added_argument = true;
+        toolkit->host_notice =
+            gp_format(context, "Clang is given %s, since without that %s", flag, problem);
+        return NULL;
+    }
+    return problem;
+}
+
 /* With one plain chip, so that the outcome holds for every component. */
 static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                             const gp_memo *memo, const gp_archs *archs) {
@@ -72,7 +130,8 @@ static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_b
             trial.archs = (gp_archs){&chips.items[i], 1};
     const char *failure = gp_trial_run(context, &trial);
     if (failure)
-        toolkit->problem = gp_trial_explain(context, &trial, failure);
+        toolkit->problem = retry_with_another_gcc(context, toolkit, trial,
+                                                  gp_trial_explain(context, &trial, failure));
 }
 
 /* A compiler may list a generic target and need a flag for it, and a chip may lack a feature. */
@@ -103,7 +162,10 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
 
 static void add_hip_environment(gp_context *context, const gp_toolkit *toolkit,
                                 const gp_recipe *recipe, gp_records *variables) {
-    (void)toolkit;
+    if (toolkit->has_added_argument)
+        GP_APPEND(context, variables,
+                  ((gp_record){"HIPCXX", gp_format(context, "%s %s", toolkit->compiler,
+                                                   toolkit->arguments)}));
     GP_APPEND(context, variables, ((gp_record){"ROCM_PATH", recipe->root}));
 }
 
@@ -116,6 +178,7 @@ const gp_builder *gp_hip_builder(void) {
         .installed = gp_hip_installed,
         .notice = gp_hip_notice,
         .judge_header = judge_hip_header,
+        .driver_in = runtime_of_toolkit,
         .find_library = gp_hip_find_library,
         .start_recipe = start_hip_recipe,
         .language = "HIP",

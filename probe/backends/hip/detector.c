@@ -11,15 +11,22 @@ static const gp_rule_row hip_rules[] = {
      "if it is only slow, raise GPUPROBE_TIMEOUT; else look for amdgpu lines in dmesg, and reboot"},
     /* Before the next, since an old runtime crashes on a topology that it cannot read. */
     {GP_NO_ACCESS, "a cgroup denies every GPU", gp_hip_rule_all_denied, NULL},
+    {GP_DRIVER_MISMATCH, "it died under an override of another generation",
+     gp_hip_rule_died_as_foreign, NULL},
     {GP_CRASHED, "the child died", gp_rule_crashed,
      "try without LD_PRELOAD and /etc/ld.so.preload; else reinstall ROCm"},
+    {GP_DRIVER_MISMATCH, "a GPU passes for another generation", gp_hip_rule_offered_as_foreign,
+     NULL},
     {GP_USABLE, "the runtime offers a device", gp_hip_rule_offered, NULL},
     {GP_NO_GPU, "no sign of AMD hardware", gp_hip_rule_no_hardware, NULL},
     {GP_HIDDEN, "HIP's list starts with no GPU", gp_hip_rule_hidden_by_list, NULL},
     {GP_PASSTHROUGH, "every GPU is kept for a guest", gp_rule_passthrough, NULL},
+    {GP_NO_DRIVER, "every GPU is on radeon", gp_hip_rule_on_radeon,
+     "ROCm takes a card of the Vega generation or later; for this one, build without HIP"},
     {GP_NO_DRIVER, "KFD has no GPU", gp_hip_rule_no_kernel_driver, NULL},
     {GP_NO_DRIVER, "no library", gp_hip_rule_no_library,
-     "install ROCm's runtime (hsa-rocr, or Debian's libhsa-runtime64-1), or set ROCM_PATH"},
+     "install ROCm's runtime (amdrocm-runtime, hsa-rocr, or Debian's libhsa-runtime64-1), or set "
+     "ROCM_PATH"},
     {GP_DRIVER_ERROR, "the library is broken", gp_rule_broken_library, "reinstall ROCm"},
     {GP_NO_ACCESS, "/dev/kfd is absent or closed", gp_hip_rule_no_kfd_access, NULL},
     {GP_NO_ACCESS, "a render node is absent or closed", gp_hip_rule_no_render_access, NULL},
@@ -27,43 +34,43 @@ static const gp_rule_row hip_rules[] = {
     {GP_HIDDEN, "the runtime's list starts with no GPU", gp_hip_rule_hidden_by_filter,
      "unset " GP_HSA_FILTER ", or set it to indices or UUIDs from rocminfo; under a scheduler, ask "
      "for a GPU"},
+    {GP_DRIVER_MISMATCH, "the override is of another generation", gp_hip_rule_foreign_override,
+     NULL},
     {GP_DRIVER_ERROR, "the override names no chip", gp_hip_rule_unknown_override, NULL},
     {GP_DRIVER_MISMATCH, "the runtime is older than the GPU", gp_hip_rule_old_runtime, NULL},
     {GP_DRIVER_ERROR, "any other failure", gp_rule_other_error,
      "see what rocminfo says, and look for amdgpu lines in dmesg"},
 };
 
-static void add_runtime_in(gp_context *context, const gp_settings *settings, gp_driver_files *files,
-                           const char *root) {
-    if (!root || !gp_path_is_absolute(root))
-        return;
-    const char *path = gp_format(context, "%s/lib/" GP_HSA_LIBRARY, root);
-    gp_driver_files_add(context, files, gp_system_path(context, settings, path), true);
+static void add_runtimes(gp_context *context, const gp_settings *settings, gp_driver_files *files,
+                         bool spare) {
+    gp_rocm_roots roots = gp_rocm_search(context, settings, &settings->toolkit);
+    for (size_t i = 0; i < roots.count; i++) {
+        const char *file = (roots.items[i].rank == GP_ROCM_SPARE) == spare
+                               ? gp_rocm_runtime_in(context, gp_system_path(context, settings,
+                                                                            roots.items[i].path))
+                               : NULL;
+        if (file)
+            gp_driver_files_add(context, files, file, true);
+    }
 }
 
 /* AMD's packages are often off the loader's path, and programs find them by their RUNPATH. */
 static void search_chosen_rocm(gp_context *context, const gp_settings *settings,
                                gp_driver_files *files) {
-    add_runtime_in(context, settings, files,
-                   gp_or(settings->driver_root,
-                         gp_or(gp_own_variable("ROCM_PATH"), gp_own_variable("HIP_PATH"))));
-    add_runtime_in(context, settings, files, "/opt/rocm");
+    add_runtimes(context, settings, files, false);
 }
 
 static void search_other_rocms(gp_context *context, const gp_settings *settings,
                                gp_driver_files *files) {
-    gp_strings names = gp_system_list(context, settings, "/opt", "rocm-");
-    gp_strings_sort_newest_first(&names);
-    for (size_t i = 0; i < names.count; i++)
-        add_runtime_in(context, settings, files, gp_path_join(context, "/opt", names.items[i]));
-    add_runtime_in(context, settings, files, gp_own_variable("CONDA_PREFIX"));
+    add_runtimes(context, settings, files, true);
 }
 
 static void recognise_amd(gp_sighting *sighting) {
     if (sighting->device_id == AMD_ES1000_ID)
         sighting->kind = "display";
-    else if (gp_amd_id_is_integrated(sighting->device_id))
-        sighting->kind = "integrated";
+    else
+        sighting->kind = gp_kind_of_amd_id(sighting->device_id);
 }
 
 /* They are Instincts. The NPUs in AMD's processors have another vendor's id. */

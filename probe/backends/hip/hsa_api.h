@@ -5,7 +5,7 @@
 
 #include "base/compiler.h"
 
-/* An agent or a memory pool. */
+/* An agent, a memory pool or an ISA. */
 typedef struct {
     uint64_t handle;
 } gp_hsa_handle;
@@ -13,7 +13,7 @@ typedef struct {
 typedef int gp_hsa_visit(gp_hsa_handle visited, void *data);
 typedef int gp_hsa_init(void);
 typedef int gp_hsa_iterate_agents(gp_hsa_visit *visit, void *data);
-typedef int gp_hsa_iterate_pools(gp_hsa_handle agent, gp_hsa_visit *visit, void *data);
+typedef int gp_hsa_iterate_parts(gp_hsa_handle agent, gp_hsa_visit *visit, void *data);
 typedef int gp_hsa_get_info(gp_hsa_handle subject, int attribute, void *value);
 
 /* X(name after HSA_, value) */
@@ -21,6 +21,8 @@ typedef int gp_hsa_get_info(gp_hsa_handle subject, int attribute, void *value);
     X(AGENT_INFO_NAME, 0)                                                                          \
     X(AGENT_INFO_WAVEFRONT_SIZE, 6)                                                                \
     X(AGENT_INFO_DEVICE, 17)                                                                       \
+    X(ISA_INFO_NAME_LENGTH, 0)                                                                     \
+    X(ISA_INFO_NAME, 1)                                                                            \
     X(DEVICE_TYPE_GPU, 1)                                                                          \
     X(AMD_AGENT_INFO_CHIP_ID, 0xA000)                                                              \
     X(AMD_AGENT_INFO_COMPUTE_UNIT_COUNT, 0xA002)                                                   \

@@ -4,6 +4,8 @@
 #include "base/number.h"
 #include "detect/system_files.h"
 
+#include <string.h>
+
 /* What is known about AMD's chips without their runtime. */
 
 typedef struct {
@@ -17,14 +19,16 @@ typedef struct {
 /* clang-format off */
 static const amd_id_block amd_id_blocks[] = {
     {0x73a8, 0x73a8, 0, false},      {0x73c4, 0x73c8, 110001, false},
+    {0x74a0, 0x74a0, 90402, true},                                    /* MI300A */
     {0x6860, 0x687f, 90000, false},  {0x69a0, 0x69af, 90004, false},  /* Vega */
     {0x66a0, 0x66af, 90006, false},  {0x7388, 0x7390, 90008, false},  /* MI50, MI100 */
     {0x7408, 0x7410, 90010, false},  {0x74a0, 0x74bd, 90402, false},  /* MI200, MI300 */
-    {0x75a0, 0x75a8, 90500, false},                                   /* MI350 */
+    {0x75a0, 0x75a8, 90500, false},  {0x75b0, 0x75b3, 90500, false},  /* MI350 */
     {0x7310, 0x731f, 100100, false}, {0x7360, 0x7362, 100101, false}, /* RDNA 1 */
     {0x7340, 0x734f, 100102, false},
     {0x73a0, 0x73bf, 100300, false}, {0x73c0, 0x73df, 100301, false}, /* RDNA 2 */
-    {0x73e0, 0x73ef, 100302, false}, {0x7420, 0x743f, 100304, false},
+    {0x73e0, 0x73ef, 100302, false}, {0x73ff, 0x73ff, 100302, false},
+    {0x7420, 0x743f, 100304, false},
     {0x7448, 0x745e, 110000, false}, {0x7460, 0x747e, 110001, false}, /* RDNA 3 */
     {0x7480, 0x749f, 110002, false}, {0x73f0, 0x73f0, 110002, false},
     {0x7590, 0x7590, 120000, false}, {0x7550, 0x7551, 120001, false}, /* RDNA 4 */
@@ -32,7 +36,7 @@ static const amd_id_block amd_id_blocks[] = {
     {0x15e7, 0x15e7, 90012, true},   {0x1636, 0x1638, 90012, true},   {0x164c, 0x164c, 90012, true},
     {0x163f, 0x163f, 100303, true},  {0x164d, 0x164d, 100305, true},  /* with RDNA 2 */
     {0x1681, 0x1681, 100305, true},  {0x164e, 0x164e, 100306, true},
-    {0x13c0, 0x13c0, 100306, true},  {0x1506, 0x1506, 100306, true},
+    {0x13c0, 0x13c0, 100306, true},  {0x1506, 0x1506, 100306, true},   {0x1435, 0x1435, 100303, true},
     {0x15bf, 0x15bf, 110003, true},  {0x15c8, 0x15c8, 110003, true},  /* with RDNA 3 */
     {0x1900, 0x1901, 110003, true},  {0x150e, 0x150e, 110500, true},
     {0x1586, 0x1586, 110501, true},  {0x1114, 0x1114, 110502, true},
@@ -51,8 +55,11 @@ const char *gp_gfx_of_pci_id(gp_context *context, int64_t device_id) {
     return gp_gfx_of_target_version(context, block_of_amd_id(device_id).version);
 }
 
-bool gp_amd_id_is_integrated(int64_t device_id) {
-    return block_of_amd_id(device_id).integrated;
+const char *gp_kind_of_amd_id(int64_t device_id) {
+    amd_id_block block = block_of_amd_id(device_id);
+    if (!block.first)
+        return NULL;
+    return block.integrated ? "integrated" : "discrete";
 }
 
 static const char *gfx_name(gp_context *context, int64_t major, int64_t minor, int64_t step) {
@@ -92,20 +99,29 @@ static int64_t kfd_property(gp_context *context, const char *properties, const c
     return gp_parse_decimal(gp_labelled_value(context, properties, label));
 }
 
-/* Returns the architecture that the variable names, or NULL. */
-static const char *read_override(const gp_evidence *evidence, gp_hip_evidence *own,
-                                 const char *variable) {
+/* Returns "NAME=value" if the variable names an architecture, else NULL. */
+static const char *read_override(const gp_evidence *evidence, const char *variable) {
     gp_context *context = evidence->context;
+    gp_hip_evidence *own = evidence->own;
     const char *value = gp_system_variable(context, evidence->settings, variable);
-    const char *architecture = gp_gfx_of_override(context, value);
-    if (value && (!own->override || !architecture)) {
+    bool is_sound = gp_gfx_of_override(context, value) != NULL;
+    if (value && (!own->override || !is_sound)) {
         own->override_variable = variable;
         own->override = value;
     }
-    return architecture;
+    return is_sound ? gp_format(context, "%s=%s", variable, value) : NULL;
 }
 
-static void read_kfd_gpu(gp_evidence *evidence, gp_hip_evidence *own, int64_t number,
+/* Under an override the runtime loads only the code that it names, so that is what to build. */
+static void apply_override(gp_context *context, gp_sighting *seen, const char *chip,
+                           const char *override) {
+    seen->override = override;
+    seen->real_architecture = override ? chip : NULL;
+    seen->architecture = override ? gp_gfx_of_override(context, strchr(override, '=') + 1) : chip;
+}
+
+/* `number` is the one that the runtime would give it. Returns whether this process may open it. */
+static bool read_kfd_gpu(gp_evidence *evidence, gp_hip_evidence *own, int64_t number,
                          const char *properties) {
     gp_context *context = evidence->context;
     int64_t domain = kfd_property(context, properties, "domain ");
@@ -129,19 +145,25 @@ static void read_kfd_gpu(gp_evidence *evidence, gp_hip_evidence *own, int64_t nu
     seen.vendor_id = GP_AMD_ID;
     seen.device_id = id > 0 && id <= 0xffff ? id : GP_UNKNOWN;
     seen.kernel_driver = "amdgpu";
-    seen.architecture =
-        gp_or(read_override(evidence, own, gp_format(context, GP_HSA_OVERRIDE "_%" PRId64, number)),
-              gp_or(read_override(evidence, own, GP_HSA_OVERRIDE), gpu.chip));
+    const gp_node *node = gp_nodes_find(&evidence->nodes, gpu.render_node);
+    bool is_open = node && node->open_to_us;
+    const char *its_own =
+        is_open ? read_override(evidence, gp_format(context, GP_HSA_OVERRIDE "_%" PRId64, number))
+                : NULL;
+    apply_override(context, &seen, gpu.chip, gp_or(its_own, own->common_override));
     GP_APPEND(context, &evidence->sightings, seen);
+    return is_open;
 }
 
-/* Under an override the runtime loads only the code that it names, so that is what to build. */
-static void override_gpus_outside_kfd(gp_evidence *evidence, const char *architecture) {
+static void override_gpus_outside_kfd(gp_evidence *evidence, const char *override) {
     gp_sightings *shared = &evidence->survey->sightings;
-    for (size_t i = 0; i < shared->count; i++)
-        if (shared->items[i].vendor_id == GP_AMD_ID &&
-            !gp_sighting_at(&evidence->sightings, GP_AMD_ID, shared->items[i].address))
-            shared->items[i].architecture = architecture;
+    for (size_t i = 0; override && i < shared->count; i++) {
+        gp_sighting *seen = &shared->items[i];
+        if (seen->vendor_id == GP_AMD_ID &&
+            !gp_sighting_at(&evidence->sightings, GP_AMD_ID, seen->address))
+            apply_override(evidence->context, seen,
+                           gp_gfx_of_pci_id(evidence->context, seen->device_id), override);
+    }
 }
 
 void gp_hip_gather(gp_evidence *evidence) {
@@ -150,19 +172,25 @@ void gp_hip_gather(gp_evidence *evidence) {
     gp_hip_evidence *own = gp_allocate(context, 1, sizeof *own);
     evidence->own = own;
     own->filter = gp_system_variable(context, settings, GP_HSA_FILTER);
+    own->cuda_list = gp_system_variable(context, settings, "CUDA_VISIBLE_DEVICES");
+    own->common_override = read_override(evidence, GP_HSA_OVERRIDE);
     gp_nodes_add(context, settings, &evidence->nodes, "/dev/kfd");
 
     gp_strings names = gp_system_list(context, settings, KFD_NODES, "");
-    for (size_t i = 0; i < names.count && own->count < GP_MAX_DEVICES; i++) {
-        int64_t number = gp_parse_decimal(names.items[i]);
-        if (number == GP_UNKNOWN)
+    gp_strings_sort_newest_first(&names);
+    int64_t opened = 0;
+    for (size_t i = names.count; i-- > 0 && own->count < GP_MAX_DEVICES;) {
+        if (gp_parse_decimal(names.items[i]) == GP_UNKNOWN)
             continue;
         const char *properties = gp_system_lines(
             context, settings, gp_format(context, KFD_NODES "/%s/properties", names.items[i]),
             KFD_KEYS);
-        own->denied += !properties;
-        if (kfd_property(context, properties, "simd_count ") > 0) /* The others are processors. */
-            read_kfd_gpu(evidence, own, number, properties);
+        if (!properties)
+            own->denied++;
+        else if (kfd_property(context, properties, "simd_count ") > 0)
+            opened += read_kfd_gpu(evidence, own, opened, properties);
+        else /* A processor. */
+            opened++;
     }
-    override_gpus_outside_kfd(evidence, read_override(evidence, own, GP_HSA_OVERRIDE));
+    override_gpus_outside_kfd(evidence, own->common_override);
 }

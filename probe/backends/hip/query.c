@@ -1,19 +1,23 @@
 /* The conversation with AMD's HSA runtime, and its GPUs as HIP sees them. */
 #include "backends/hip/detect.h"
 
+#include "base/number.h"
+#include "os/files.h"
+
 #include <string.h>
 
 /* The conversation with AMD's HSA runtime. */
 
 typedef struct {
     gp_driver_session *session;
-    gp_hsa_get_info *agent_info, *pool_info;
-    gp_hsa_iterate_pools *iterate_pools;
+    gp_hsa_get_info *agent_info, *pool_info, *isa_info;
+    gp_hsa_iterate_parts *iterate_pools, *iterate_isas;
     struct {
         gp_hsa_handle *items;
         size_t count;
     } gpus;
     size_t memory; /* Of the largest pool so far: a GPU shows the same memory through several. */
+    char isas[GP_NAME_SIZE];
 } hsa_calls;
 
 const char *gp_hip_name_of_error(int64_t code) {
@@ -59,6 +63,23 @@ static int measure_pool(gp_hsa_handle pool, void *data) {
     return 0;
 }
 
+/* Such as "amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-", of which the triple says nothing. */
+static int name_isa(gp_hsa_handle isa, void *data) {
+    hsa_calls *hsa = data;
+    char name[GP_NAME_SIZE] = "";
+    const char *rest = name;
+    uint32_t length = 0;
+    size_t used = strlen(hsa->isas);
+    if (!hsa->isa_info(isa, GP_HSA_ISA_INFO_NAME_LENGTH, &length) &&
+        used + length + 1 < sizeof name && !hsa->isa_info(isa, GP_HSA_ISA_INFO_NAME, name) &&
+        gp_skip(&rest, "amdgcn-amd-amdhsa--")) {
+        if (used)
+            hsa->isas[used++] = ';';
+        memcpy(hsa->isas + used, rest, strlen(rest) + 1);
+    }
+    return 0;
+}
+
 static void describe_agent(hsa_calls *hsa, size_t index) {
     gp_driver_session *session = hsa->session;
     gp_hsa_handle agent = hsa->gpus.items[index];
@@ -82,6 +103,10 @@ static void describe_agent(hsa_calls *hsa, size_t index) {
                          agent_number(hsa, agent, GP_HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY));
     gp_driver_say_number(session, "memory-clock-mhz",
                          agent_number(hsa, agent, GP_HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY));
+    *hsa->isas = '\0';
+    if (hsa->iterate_isas && hsa->isa_info)
+        hsa->iterate_isas(agent, name_isa, hsa);
+    gp_driver_say(session, "isa", hsa->isas);
     hsa->memory = 0;
     if (hsa->iterate_pools && hsa->pool_info)
         hsa->iterate_pools(agent, measure_pool, hsa);
@@ -97,10 +122,13 @@ void gp_hip_query(gp_driver_session *session) {
     gp_hsa_iterate_agents *iterate =
         (gp_hsa_iterate_agents *)gp_driver_bind(session, "hsa_iterate_agents", true);
     hsa_calls hsa = {
-        session, (gp_hsa_get_info *)gp_driver_bind(session, "hsa_agent_get_info", true),
+        session,
+        (gp_hsa_get_info *)gp_driver_bind(session, "hsa_agent_get_info", true),
         (gp_hsa_get_info *)gp_driver_bind(session, "hsa_amd_memory_pool_get_info", false),
-        (gp_hsa_iterate_pools *)gp_driver_bind(session, "hsa_amd_agent_iterate_memory_pools",
+        (gp_hsa_get_info *)gp_driver_bind(session, "hsa_isa_get_info_alt", false),
+        (gp_hsa_iterate_parts *)gp_driver_bind(session, "hsa_amd_agent_iterate_memory_pools",
                                                false),
+        (gp_hsa_iterate_parts *)gp_driver_bind(session, "hsa_agent_iterate_isas", false),
         .memory = 0};
     if (session->incomplete)
         return;
@@ -121,19 +149,42 @@ void gp_hip_query(gp_driver_session *session) {
 
 /* The runtime's GPUs as HIP sees them: HIP applies its own list to what the runtime left. */
 
+/* The minor version in the name of the runtime's file, in these releases of ROCm. */
+enum { HSA_OF_ROCM_5_2 = 5, HSA_OF_ROCM_6_2 = 14 };
+
+/* A file whose name has none is taken to be new. */
+static int64_t hsa_minor_version(const gp_evidence *evidence) {
+    const char *name = gp_path_name(gp_or(evidence->driver.real_path, ""));
+    int64_t minor = gp_skip(&name, GP_HSA_LIBRARY ".") ? gp_read_digits(&name, 10, 9) : GP_UNKNOWN;
+    return minor > 0 ? minor : INT32_MAX;
+}
+
+gp_record gp_hip_visible_list(const gp_evidence *evidence) {
+    const gp_hip_evidence *own = evidence->own;
+    gp_record list = {evidence->list_variable, evidence->list};
+    if (!own || !gp_equal(list.value, "") || hsa_minor_version(evidence) > HSA_OF_ROCM_5_2)
+        return list;
+    /* There, an empty list is none. */
+    return (gp_record){"CUDA_VISIBLE_DEVICES",
+                       gp_equal(own->cuda_list, "") ? NULL : own->cuda_list};
+}
+
 /* The GPU that an entry of the list names, by its plain index or by the start of its UUID. */
-static gp_use *gpu_listed_as(gp_gpu_offers *offers, const char *entry) {
+static gp_use *gpu_listed_as(gp_gpu_offers *offers, const char *entry, bool takes_uuids) {
     for (size_t i = 0; i < offers->count; i++) {
         gp_gpu_offer *offer = &offers->items[i];
-        if (gp_equal(offer->use.name, entry) ||
-            (gp_starts_with(entry, "GPU-") && gp_starts_with(offer->device.uuid, entry)))
+        if (gp_equal(offer->use.name, entry) || (takes_uuids && gp_starts_with(entry, "GPU-") &&
+                                                 gp_starts_with(offer->device.uuid, entry)))
             return &offer->use;
     }
     return NULL;
 }
 
 /* HIP reads the list up to its first bad entry, and passes over repeats. */
-static void apply_hip_list(gp_context *context, gp_gpu_offers *offers, const char *list) {
+static void apply_hip_list(const gp_evidence *evidence, gp_gpu_offers *offers, const char *list) {
+    gp_context *context = evidence->context;
+    if (strlen(list) > 1 && *list == '"' && gp_ends_with(list, "\""))
+        list = gp_copy(context, list + 1, strlen(list) - 2);
     for (size_t i = 0; i < offers->count; i++) {
         offers->items[i].use.usable = false;
         offers->items[i].use.index = GP_UNKNOWN;
@@ -141,7 +192,8 @@ static void apply_hip_list(gp_context *context, gp_gpu_offers *offers, const cha
     int64_t count = 0;
     do {
         size_t length = strcspn(list, ",");
-        gp_use *use = gpu_listed_as(offers, gp_copy(context, list, length));
+        gp_use *use = gpu_listed_as(offers, gp_copy(context, list, length),
+                                    hsa_minor_version(evidence) >= HSA_OF_ROCM_6_2);
         if (!use)
             return;
         if (!use->usable)
@@ -152,6 +204,8 @@ static void apply_hip_list(gp_context *context, gp_gpu_offers *offers, const cha
 }
 
 gp_gpu_offers gp_hip_offers(const gp_evidence *evidence) {
+    const gp_hip_evidence *own = evidence->own;
+    const char *list = gp_hip_visible_list(evidence).value;
     gp_gpu_offers offers = {0};
     for (size_t i = 0; i < evidence->driver.devices.count; i++) {
         gp_gpu_offer offer =
@@ -159,11 +213,15 @@ gp_gpu_offers gp_hip_offers(const gp_evidence *evidence) {
         offer.address = gp_amd_card_address(evidence, offer.address);
         if (gp_equal(offer.device.uuid, "GPU-XX")) /* Many Radeons have none. */
             offer.device.uuid = NULL;
-        if (gp_amd_id_is_integrated(offer.device.device_id))
-            offer.device.kind = "integrated";
+        offer.device.kind = gp_kind_of_amd_id(offer.device.device_id);
+        if (own && !own->count && own->common_override) { /* On WSL, only the runtime knows it. */
+            offer.device.override = own->common_override;
+            offer.device.real_architecture =
+                gp_gfx_of_pci_id(evidence->context, offer.device.device_id);
+        }
         GP_APPEND(evidence->context, &offers, offer);
     }
-    if (evidence->list)
-        apply_hip_list(evidence->context, &offers, evidence->list);
+    if (list)
+        apply_hip_list(evidence, &offers, list);
     return offers;
 }

@@ -3,6 +3,8 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 #define AMD_CONTAINER_FIX                                                                          \
     "start the container with the GPU (docker run --device /dev/kfd --device /dev/dri, apptainer " \
     "--rocm)"
@@ -42,6 +44,58 @@ static const char *chip_left_out(const gp_evidence *evidence) {
     return NULL;
 }
 
+/* The last two characters of a chip's name are its minor version and its stepping. */
+static bool is_of_another_generation(const gp_device *device) {
+    const char *real = device->real_architecture, *claimed = device->architecture;
+    return real && claimed &&
+           (strlen(real) != strlen(claimed) || strncmp(real, claimed, strlen(real) - 2) != 0);
+}
+
+static bool explain_foreign_override(const gp_evidence *evidence, gp_verdict *verdict,
+                                     bool usable_only) {
+    gp_context *context = evidence->context;
+    for (size_t i = 0; i < evidence->devices.count; i++) {
+        const gp_device *device = &evidence->devices.items[i];
+        if (is_of_another_generation(device) && (device->uses[evidence->id].usable || !usable_only))
+            return gp_explain(
+                verdict,
+                gp_format(context, "found %s, but code for another generation crashes on a %s",
+                          gp_device_label(context, device), device->real_architecture),
+                gp_format(context, "unset %.*s, or hide that GPU with " GP_HSA_FILTER,
+                          (int)strcspn(device->override, "="), device->override));
+    }
+    return false;
+}
+
+bool gp_hip_rule_offered_as_foreign(const gp_evidence *evidence, gp_verdict *verdict) {
+    return explain_foreign_override(evidence, verdict, true);
+}
+
+bool gp_hip_rule_died_as_foreign(const gp_evidence *evidence, gp_verdict *verdict) {
+    return evidence->driver.death && !evidence->driver.finished &&
+           explain_foreign_override(evidence, verdict, false);
+}
+
+bool gp_hip_rule_foreign_override(const gp_evidence *evidence, gp_verdict *verdict) {
+    return explain_foreign_override(evidence, verdict, false);
+}
+
+static const char *with_overrides_named(const gp_evidence *evidence, const char *reason) {
+    gp_context *context = evidence->context;
+    gp_strings overrides = {0};
+    for (size_t i = 0; i < evidence->devices.count; i++) {
+        const gp_device *device = &evidence->devices.items[i];
+        if (device->uses[evidence->id].usable && device->override)
+            gp_strings_add_new(context, &overrides,
+                               gp_format(context, "%s makes %s pass for %s", device->override,
+                                         gp_or(device->real_architecture, "a GPU"),
+                                         gp_or(device->architecture, "another")));
+    }
+    for (size_t i = 0; i < overrides.count; i++)
+        reason = gp_format(context, "%s; %s", reason, overrides.items[i]);
+    return reason;
+}
+
 bool gp_hip_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!gp_rule_offered(evidence, verdict))
         return false;
@@ -50,6 +104,7 @@ bool gp_hip_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
         gp_explain(verdict,
                    gp_format(evidence->context, "%s, and does not know %s", verdict->reason, chip),
                    gp_format(evidence->context, "to use the %s too, upgrade ROCm", chip));
+    verdict->reason = with_overrides_named(evidence, verdict->reason);
     return true;
 }
 
@@ -65,18 +120,32 @@ bool gp_hip_rule_no_hardware(const gp_evidence *evidence, gp_verdict *verdict) {
 
 bool gp_hip_rule_hidden_by_list(const gp_evidence *evidence, gp_verdict *verdict) {
     gp_context *context = evidence->context;
-    if (!evidence->driver.devices.count || !evidence->list)
+    gp_record list = gp_hip_visible_list(evidence);
+    if (!evidence->driver.devices.count || !list.value)
         return false;
     gp_text fix = gp_text_new(context);
-    gp_text_format(&fix, "unset %s, or set it to indices below %zu", evidence->list_variable,
+    gp_text_format(&fix, "unset %s, or set it to indices below %zu", list.key,
                    evidence->driver.devices.count);
     if (hip_own(evidence)->filter)
         gp_text_format(&fix, ": it counts only the GPUs that " GP_HSA_FILTER "=\"%s\" left",
                        hip_own(evidence)->filter);
-    if (!gp_starts_with(evidence->list_variable, "HIP_"))
+    if (!gp_starts_with(list.key, "HIP_"))
         gp_text_add(&fix, "; HIP obeys it unless HIP_VISIBLE_DEVICES is set");
-    return gp_explain(verdict, gp_hidden_text(evidence, evidence->list_variable, evidence->list),
-                      fix.data);
+    return gp_explain(verdict, gp_hidden_text(evidence, list.key, list.value), fix.data);
+}
+
+bool gp_hip_rule_on_radeon(const gp_evidence *evidence, gp_verdict *verdict) {
+    size_t count = 0;
+    for (size_t i = 0; i < evidence->devices.count; i++)
+        count += gp_device_is_for(&evidence->devices.items[i], evidence->id) &&
+                 gp_equal(evidence->devices.items[i].kernel_driver, "radeon");
+    return count && count == gp_own_gpu_count(evidence) &&
+           gp_explain(verdict,
+                      gp_format(evidence->context,
+                                "found %s, whose kernel driver radeon is for cards that are too "
+                                "old for ROCm",
+                                gp_hardware_text(evidence)),
+                      NULL);
 }
 
 bool gp_hip_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {

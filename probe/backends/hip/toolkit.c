@@ -1,6 +1,7 @@
 /* Finds HIP's compiler, headers and libraries, and asks the compiler what it has. */
 #include "backends/hip/toolkit.h"
 
+#include "backends/hip/rocm.h"
 #include "base/number.h"
 #include "base/record.h"
 #include "detect/system_files.h"
@@ -17,23 +18,29 @@ static const char *named_rocm_root(gp_context *context, const gp_build_setup *se
     return root ? gp_path_absolute(context, root) : NULL;
 }
 
-static const char *root_of_hipconfig(gp_context *context) {
-    const char *program = gp_program_named(context, "hipconfig");
-    const char *file = program ? gp_path_resolve(context, program) : NULL;
-    return file ? gp_path_parent(context, gp_path_parent(context, file)) : NULL;
+/* Each path is the real one, whatever the sysroot. */
+static gp_rocm_roots rocms_of_setup(gp_context *context, const gp_settings *settings,
+                                    const gp_build_setup *setup) {
+    gp_toolkit_hints hints = {setup->root, setup->compiler, setup->flags, setup->prefixes};
+    gp_rocm_roots rocms = gp_rocm_search(context, settings, &hints);
+    for (size_t i = 0; i < rocms.count; i++)
+        if (rocms.items[i].is_systems)
+            rocms.items[i].path = gp_system_path(context, settings, rocms.items[i].path);
+    return rocms;
 }
 
 /* The prefixes that may hold the headers, best first. */
-static gp_strings rocm_roots(gp_context *context, const gp_settings *settings,
-                             const gp_build_setup *setup) {
-    gp_strings roots = {0};
-    gp_strings_add_new(context, &roots, named_rocm_root(context, setup));
-    gp_strings_add_new(context, &roots, root_of_hipconfig(context));
-    gp_strings_extend(context, &roots,
+static gp_strings prefixes_of_rocm(gp_context *context, const gp_rocm_roots *rocms,
+                                   const gp_build_setup *setup) {
+    gp_strings prefixes = {0}, spare = {0};
+    for (size_t i = 0; i < rocms->count; i++)
+        gp_strings_add(context, rocms->items[i].rank < GP_ROCM_USUAL ? &prefixes : &spare,
+                       rocms->items[i].path);
+    gp_strings_extend(context, &prefixes,
                       gp_prefixes_of_library(context, setup, "hip", (gp_strings){0}));
-    gp_strings_add(context, &roots, gp_system_path(context, settings, "/opt/rocm"));
-    gp_strings_extend(context, &roots, setup->system_prefixes);
-    return roots;
+    gp_strings_extend(context, &prefixes, spare);
+    gp_strings_extend(context, &prefixes, setup->system_prefixes);
+    return prefixes;
 }
 
 static void add_clang_in(gp_context *context, gp_toolkits *found, const char *folder,
@@ -53,14 +60,16 @@ static void add_clang_of_root(gp_context *context, gp_toolkits *found, const cha
         add_clang_in(context, found, gp_path_join(context, root, folders[i]), origin);
 }
 
-/* As CMake finds it. */
-static void add_clang_of_hipconfig(gp_context *context, gp_toolkits *found) {
-    gp_toolkit hipconfig = {.compiler = gp_program_named(context, "hipconfig")};
-    const char *folder =
-        hipconfig.compiler ? gp_toolkit_run(context, &hipconfig, "--hipclangpath", (gp_strings){0})
-                           : NULL;
-    if (folder && gp_path_is_absolute(folder))
-        add_clang_in(context, found, gp_trimmed(context, folder, strlen(folder)), "hipconfig");
+/* A prefix that serves other packages too may hold a Clang that is not ROCm's. */
+static void add_clangs_of_rank(gp_context *context, gp_toolkits *found, gp_rocm_roots rocms,
+                               gp_rocm_rank rank) {
+    for (size_t i = 0; i < rocms.count; i++) {
+        gp_rocm_root *root = &rocms.items[i];
+        if (root->rank == rank &&
+            (rank < GP_ROCM_USUAL || root->is_systems ||
+             gp_folder_of_header(context, &(gp_strings){&root->path, 1}, HIP_VERSION_HEADER)))
+            add_clang_of_root(context, found, root->path, root->origin);
+    }
 }
 
 static void add_clangs_on_path(gp_context *context, gp_toolkits *found) {
@@ -76,24 +85,20 @@ static void add_clangs_on_path(gp_context *context, gp_toolkits *found) {
 }
 
 /* With `first_only`, the search ends at a compiler. */
-static gp_toolkits search_clangs(gp_context *context, const gp_settings *settings,
+static gp_toolkits search_clangs(gp_context *context, gp_rocm_roots rocms,
                                  const gp_build_setup *setup, bool first_only) {
-    gp_strings roots = rocm_roots(context, settings, setup);
+    gp_strings roots = prefixes_of_rocm(context, &rocms, setup);
     gp_toolkits found = {0};
     add_clang_in(context, &found, gp_own_variable("HIP_CLANG_PATH"), "HIP_CLANG_PATH");
-    add_clang_of_root(context, &found, named_rocm_root(context, setup),
-                      setup->root || gp_own_variable("ROCM_PATH") ? "ROCM_PATH" : "HIP_PATH");
+    add_clangs_of_rank(context, &found, rocms, GP_ROCM_NAMED);
     for (size_t i = 0; i < found.count; i++)
         found.items[i].is_named = true;
-    add_clang_of_root(context, &found, root_of_hipconfig(context), "hipconfig");
-    if (!first_only || !found.count)
-        add_clang_of_hipconfig(context, &found);
+    add_clangs_of_rank(context, &found, rocms, GP_ROCM_OF_HIPCONFIG);
+    if (!first_only || !found.count) /* As CMake finds it. */
+        add_clang_in(context, &found, gp_hipconfig_folder(context, "--hipclangpath"), "hipconfig");
     if (!first_only || !found.count) {
-        const char *opt = gp_system_path(context, settings, "/opt");
-        gp_strings releases = gp_versioned_entries(context, (gp_strings){&opt, 1}, "rocm-");
-        add_clang_of_root(context, &found, gp_path_join(context, opt, "rocm"), "the usual folder");
-        for (size_t i = 0; i < releases.count; i++)
-            add_clang_of_root(context, &found, releases.items[i], "a search");
+        add_clangs_of_rank(context, &found, rocms, GP_ROCM_USUAL);
+        add_clangs_of_rank(context, &found, rocms, GP_ROCM_SPARE);
         if (gp_folder_of_header(context, &roots, HIP_VERSION_HEADER)) /* Else it is for C++. */
             add_clangs_on_path(context, &found);
     }
@@ -104,11 +109,12 @@ static gp_toolkits search_clangs(gp_context *context, const gp_settings *setting
 
 gp_toolkits gp_hip_installed(gp_context *context, const gp_settings *settings,
                              const gp_build_setup *setup) {
-    return search_clangs(context, settings, setup, false);
+    return search_clangs(context, rocms_of_setup(context, settings, setup), setup, false);
 }
 
 gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
                        const gp_build_setup *setup) {
+    gp_rocm_roots rocms = rocms_of_setup(context, settings, setup);
     const char *command = gp_or(setup->compiler, gp_own_variable("HIPCXX"));
     gp_toolkit toolkit = {.backend = gp_backend_named("hip"), .version = GP_UNKNOWN};
     if (command) {
@@ -116,14 +122,14 @@ gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
                                 setup->compiler ? setup->words.compiler : "HIPCXX");
         toolkit.is_named = true;
     } else {
-        gp_toolkits found = search_clangs(context, settings, setup, true);
+        gp_toolkits found = search_clangs(context, rocms, setup, true);
         if (found.count)
             return found.items[0];
         toolkit.problem = gp_format(
             context, "no HIP compiler was found through %s%sHIPCXX, %s, hipconfig or /opt/rocm",
             setup->cmake ? setup->words.compiler : "", setup->cmake ? ", " : "", setup->words.root);
     }
-    toolkit.roots = rocm_roots(context, settings, setup);
+    toolkit.roots = prefixes_of_rocm(context, &rocms, setup);
     return toolkit;
 }
 
@@ -158,6 +164,7 @@ static const struct {
     bool has_file;
 } rocm_libraries[] = {
     {"amdhip64", "hip/hip_runtime_api.h", true},
+    {"amd_smi", "amd_smi/amdsmi.h", true},
     {"hiprtc", "hip/hiprtc.h", true},
     {"hsa-runtime64", "hsa/hsa.h", true},
     {"MIOpen", "miopen/miopen.h", true},

@@ -5,11 +5,31 @@
 #include "detect/merge.h"
 #include "detect/system_files.h"
 
+#include <stdlib.h>
+
 #define INTEL_DRIVER "libze_intel_gpu.so.1"
 
-typedef struct {
-    bool has_driver; /* The library behind the loader. */
-} ze_evidence;
+#define SMALL_BAR ((uint64_t)256 << 20)
+
+/* Each line of the file is a region's start, end and flags. The first six are the BARs. */
+static bool has_small_bar(const gp_evidence *evidence, const char *address) {
+    gp_context *context = evidence->context;
+    const char *path = gp_format(context, "/sys/bus/pci/devices/%s/resource", address);
+    gp_strings words =
+        gp_split(context, gp_system_text(context, evidence->settings, path), GP_SPACE);
+    uint64_t largest = 0;
+    for (size_t bar = 0; bar < 6 && bar * 3 + 1 < words.count; bar++) {
+        uint64_t last =
+            strtoull(words.items[bar * 3 + 1], NULL, 16) - strtoull(words.items[bar * 3], NULL, 16);
+        largest = last > largest ? last : largest;
+    }
+    return largest && largest < SMALL_BAR;
+}
+
+/* The processor's graphics are always in this slot. */
+static bool is_in_the_processor(const gp_sighting *sighting) {
+    return gp_pci_slot_of(sighting->address) == gp_pci_address(0, 0, 2, 0);
+}
 
 static void add_render_nodes_in(gp_evidence *evidence, const char *folder) {
     gp_context *context = evidence->context;
@@ -22,15 +42,21 @@ static void add_render_nodes_in(gp_evidence *evidence, const char *folder) {
 static void gather_for_ze(gp_evidence *evidence) {
     gp_context *context = evidence->context;
     const gp_sightings *seen = &evidence->survey->sightings;
-    ze_evidence *own = gp_allocate(context, 1, sizeof *own);
+    gp_ze_evidence *own = gp_allocate(context, 1, sizeof *own);
     bool sighted = false;
     evidence->own = own;
+    own->counts_by_address = gp_equal(
+        gp_system_variable(context, evidence->settings, "ZE_ENABLE_PCI_ID_DEVICE_ORDER"), "1");
+    own->is_composite = gp_equal(
+        gp_system_variable(context, evidence->settings, "ZE_FLAT_DEVICE_HIERARCHY"), "COMPOSITE");
     for (size_t i = 0; i < seen->count; i++) {
         if (seen->items[i].vendor_id != GP_INTEL_ID || !gp_sighting_is_gpu(&seen->items[i]))
             continue;
         sighted = true;
-        const char *folder = gp_format(context, "/sys/bus/pci/devices/%s/drm",
-                                       gp_pci_address_text(context, seen->items[i].address));
+        const char *address = gp_pci_address_text(context, seen->items[i].address);
+        const char *folder = gp_format(context, "/sys/bus/pci/devices/%s/drm", address);
+        if (!is_in_the_processor(&seen->items[i]) && has_small_bar(evidence, address))
+            own->small_bar = address;
         /* Where sysfs does not tell which node is the GPU's, any may be. */
         add_render_nodes_in(
             evidence, gp_system_has(context, evidence->settings, folder) ? folder : "/dev/dri");
@@ -59,7 +85,7 @@ static bool ze_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *ve
 }
 
 static bool ze_rule_no_driver(const gp_evidence *evidence, gp_verdict *verdict) {
-    return !((const ze_evidence *)evidence->own)->has_driver &&
+    return !((const gp_ze_evidence *)evidence->own)->has_driver &&
            gp_explain(verdict,
                       gp_format(evidence->context, "found %s, but no " INTEL_DRIVER "; %s",
                                 gp_hardware_text(evidence), gp_failure_text(evidence)),
@@ -79,11 +105,29 @@ static bool ze_rule_no_access(const gp_evidence *evidence, gp_verdict *verdict) 
                       "start the container with the GPU (docker run --device /dev/dri)");
 }
 
-/* An empty mask hides nothing, and one that starts with 0 has the first GPU. */
+/* An empty mask hides nothing. "0.0" names a tile only where tiles are no GPUs of their own. */
 static bool ze_rule_hidden(const gp_evidence *evidence, gp_verdict *verdict) {
-    const char *mask = evidence->list;
-    return mask && *mask && gp_read_digits(&mask, 10, 9) != 0 &&
+    const gp_ze_evidence *own = evidence->own;
+    gp_strings entries = gp_split(evidence->context, evidence->list, "," GP_SPACE);
+    for (size_t i = 0; i < entries.count; i++) {
+        int64_t index = gp_read_digits(&entries.items[i], 10, 9);
+        if (index >= 0 && (size_t)index < gp_own_gpu_count(evidence) &&
+            (!*entries.items[i] || own->is_composite))
+            return false;
+    }
+    return entries.count &&
            gp_explain(verdict, gp_hidden_text(evidence, evidence->list_variable, evidence->list),
+                      NULL);
+}
+
+static bool ze_rule_small_bar(const gp_evidence *evidence, gp_verdict *verdict) {
+    const char *address = ((const gp_ze_evidence *)evidence->own)->small_bar;
+    return address &&
+           gp_explain(verdict,
+                      gp_format(evidence->context,
+                                "found %s, but the card at %s has a BAR of at most 256 "
+                                "MiB, too small for its memory; %s",
+                                gp_hardware_text(evidence), address, gp_failure_text(evidence)),
                       NULL);
 }
 
@@ -105,16 +149,16 @@ static const gp_rule_row ze_rules[] = {
     {GP_NO_ACCESS, "no render node is open", ze_rule_no_access, NULL},
     {GP_NO_DRIVER, "no driver behind the loader", ze_rule_no_driver,
      "install Intel's compute runtime (libze-intel-gpu1)"},
-    {GP_HIDDEN, "the mask starts with no GPU", ze_rule_hidden,
+    {GP_HIDDEN, "the mask names no GPU", ze_rule_hidden,
      "unset ZE_AFFINITY_MASK, or set it to indices of GPUs; under a scheduler, ask for a GPU"},
+    {GP_DRIVER_ERROR, "a card has a small BAR", ze_rule_small_bar,
+     "turn on Resizable BAR and Above 4G Decoding in the firmware's settings"},
     {GP_DRIVER_ERROR, "any other failure", gp_rule_other_error,
      "Intel's compute runtime may be too old or too new for this GPU: compare its release notes"},
 };
 
-/* The processor's graphics are always in this slot. */
 static void recognise_intel(gp_sighting *sighting) {
-    bool integrated = gp_pci_slot_of(sighting->address) == gp_pci_address(0, 0, 2, 0);
-    sighting->kind = integrated ? "integrated" : "discrete";
+    sighting->kind = is_in_the_processor(sighting) ? "integrated" : "discrete";
 }
 
 const gp_detector *gp_ze_detector(void) {

@@ -2,6 +2,7 @@
 #include "backends/ze/ze.h"
 
 #include "backends/ze/ze_calls.h"
+#include "base/number.h"
 
 /* The conversation with Level Zero's loader. zeInit is deprecated, but every loader has it. */
 
@@ -10,8 +11,8 @@ enum { MAX_ZE_DRIVERS = 16, MAX_ZE_MEMORIES = 16 };
 typedef struct {
     gp_driver_session *session;
     gp_ze_list *list_devices, *list_memories;
-    gp_ze_describe *describe, *locate;
-    int64_t count;
+    gp_ze_describe *describe, *locate, *describe_driver;
+    int64_t count, driver_version;
 } ze_calls;
 
 const char *gp_ze_name_of_error(int64_t code) {
@@ -51,6 +52,7 @@ static void describe_ze_device(ze_calls *ze, void *device) {
     found.name[sizeof found.name - 1] = '\0';
     gp_driver_say_number(session, "device", ze->count++);
     gp_driver_say(session, "name", found.name);
+    gp_driver_say_number(session, "driver-version", ze->driver_version);
     gp_driver_say(session, "kind",
                   found.flags & GP_ZE_DEVICE_PROPERTY_FLAG_INTEGRATED ? "integrated" : "discrete");
     gp_driver_say_number(session, "device-id", found.deviceId);
@@ -69,7 +71,11 @@ static void describe_ze_device(ze_calls *ze, void *device) {
 }
 
 static void describe_ze_driver(ze_calls *ze, void *driver) {
+    gp_ze_driver_properties found = {GP_ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES, .pNext = NULL};
     uint32_t count = 0;
+    gp_driver_step(ze->session, "zeDriverGetProperties");
+    ze->driver_version =
+        ze->describe_driver && !ze->describe_driver(driver, &found) ? found.driverVersion : 0;
     gp_driver_step(ze->session, "zeDeviceGet");
     if (!gp_driver_succeeded(ze->session, "zeDeviceGet", ze->list_devices(driver, &count, NULL)))
         return;
@@ -89,7 +95,8 @@ void gp_ze_query(gp_driver_session *session) {
                    (gp_ze_list *)gp_driver_bind(session, "zeDeviceGetMemoryProperties", false),
                    (gp_ze_describe *)gp_driver_bind(session, "zeDeviceGetProperties", true),
                    (gp_ze_describe *)gp_driver_bind(session, "zeDevicePciGetPropertiesExt", false),
-                   0};
+                   (gp_ze_describe *)gp_driver_bind(session, "zeDriverGetProperties", false),
+                   .count = 0};
     void *drivers[MAX_ZE_DRIVERS] = {0};
     uint32_t count = 0;
     if (session->incomplete)
@@ -134,23 +141,67 @@ static int64_t address_by_id(const gp_evidence *evidence, const gp_gpu_offers *o
     return cards.items[alike > cards.count ? before * cards.count / alike : before];
 }
 
+/* Each driver library applies the mask to its own GPUs. One library has a driver handle for each
+ * family, newest first, and they share its version. */
+static bool share_a_library(const gp_evidence *evidence, size_t one, size_t other) {
+    const gp_driver_device *described = evidence->driver.devices.items;
+    return gp_equal(gp_or(gp_driver_fact(&described[one], "driver-version"), ""),
+                    gp_or(gp_driver_fact(&described[other], "driver-version"), ""));
+}
+
+/* The mask counts cards before the processor's graphics, and by address; tiles keep their order. */
+static bool precedes_in_mask(const gp_evidence *evidence, const gp_gpu_offer *one,
+                             const gp_gpu_offer *other) {
+    const gp_ze_evidence *own = evidence->own;
+    bool is_integrated = gp_equal(one->device.kind, "integrated");
+    if (!own->counts_by_address && is_integrated != gp_equal(other->device.kind, "integrated"))
+        return !is_integrated;
+    return one->address == other->address ? one < other : one->address < other->address;
+}
+
+/* The entries of an inherited mask that left `count` GPUs, in ascending order: it does not reorder.
+ * One such as "1.0" names a tile only where tiles are no GPUs of their own, and is else ignored. */
+static gp_strings entries_in_effect(gp_context *context, const char *mask, size_t count) {
+    gp_strings entries = gp_split(context, mask, "," GP_SPACE), plain = {0}, kept = {0};
+    for (size_t i = 0; i < entries.count; i++)
+        if (gp_parse_decimal(entries.items[i]) != GP_UNKNOWN)
+            gp_strings_add_new(context, &plain, entries.items[i]);
+    entries = plain.count >= count ? plain : entries;
+    gp_strings_sort_newest_first(&entries);
+    int64_t last = GP_UNKNOWN;
+    for (size_t i = entries.count; i-- > 0;) {
+        const char *at = entries.items[i];
+        int64_t card = gp_read_digits(&at, 10, 9);
+        if (card != last && card != GP_UNKNOWN)
+            gp_strings_add(context, &kept, entries.items[i]);
+        last = card;
+    }
+    return kept;
+}
+
+static const char *name_in_mask(const gp_evidence *evidence, const gp_gpu_offers *offers,
+                                size_t index) {
+    size_t before = 0, count = 0;
+    for (size_t i = 0; i < offers->count; i++) {
+        bool counts = share_a_library(evidence, i, index);
+        count += counts;
+        before += counts && precedes_in_mask(evidence, &offers->items[i], &offers->items[index]);
+    }
+    gp_strings entries = entries_in_effect(evidence->context, evidence->list, count);
+    return before < entries.count ? entries.items[before]
+                                  : gp_format(evidence->context, "%zu", before);
+}
+
 gp_gpu_offers gp_ze_offers(const gp_evidence *evidence) {
     gp_context *context = evidence->context;
-    /* A mask does not reorder: the GPUs that it leaves keep their order. */
-    gp_strings entries = gp_split(context, evidence->list, "," GP_SPACE), mask = {0};
-    for (size_t i = 0; i < entries.count; i++)
-        gp_strings_add_new(context, &mask, entries.items[i]);
-    gp_strings_sort_newest_first(&mask);
-
     gp_gpu_offers offers = {0};
-    for (size_t i = 0; i < evidence->driver.devices.count; i++) {
-        gp_gpu_offer offer = gp_gpu_offer_read(context, &evidence->driver.devices.items[i]);
-        if (i < mask.count)
-            offer.use.name = offer.use.name_in_any_order = mask.items[mask.count - 1 - i];
-        GP_APPEND(context, &offers, offer);
-    }
+    for (size_t i = 0; i < evidence->driver.devices.count; i++)
+        GP_APPEND(context, &offers, gp_gpu_offer_read(context, &evidence->driver.devices.items[i]));
     for (size_t i = 0; i < offers.count; i++)
-        if (offers.items[i].address == GP_UNKNOWN)
+        if (offers.items[i].address <= 0) /* A driver that does not know it says 0000:00:00.0. */
             offers.items[i].address = address_by_id(evidence, &offers, i);
+    for (size_t i = 0; i < offers.count; i++)
+        offers.items[i].use.name = offers.items[i].use.name_in_any_order =
+            name_in_mask(evidence, &offers, i);
     return offers;
 }

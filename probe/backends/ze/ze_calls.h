@@ -10,6 +10,7 @@
     X(INIT_FLAG_GPU_ONLY, 1)                                                                       \
     X(DEVICE_TYPE_GPU, 1)                                                                          \
     X(DEVICE_PROPERTY_FLAG_INTEGRATED, 1)                                                          \
+    X(STRUCTURE_TYPE_DRIVER_PROPERTIES, 1)                                                         \
     X(STRUCTURE_TYPE_DEVICE_PROPERTIES, 3)                                                         \
     X(STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES, 7)                                                  \
     X(STRUCTURE_TYPE_PCI_EXT_PROPERTIES, 0x10008)
@@ -27,6 +28,13 @@ enum {
     GP_ZE_CONSTANTS(GP_ZE_CONSTANT) GP_ZE_ERRORS(GP_ZE_CONSTANT)
         GP_ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT = 0x1000f
 };
+
+typedef struct {
+    uint32_t stype;
+    void *pNext;
+    uint8_t uuid[16];
+    uint32_t driverVersion;
+} gp_ze_driver_properties;
 
 typedef struct {
     uint32_t stype;

@@ -195,6 +195,8 @@ const char *gp_cuda_fix_on_windows(const gp_verdict *verdict) {
     switch (verdict->status) {
     case GP_TIMEOUT:
         return "if it is only slow, raise GPUPROBE_TIMEOUT; else restart Windows";
+    case GP_NO_DRIVER:
+        return "install the NVIDIA driver";
     case GP_DRIVER_MISMATCH:
         return "restart Windows if the driver was just updated; else reinstall the NVIDIA driver";
     case GP_CRASHED:

@@ -2,6 +2,8 @@
 #include "backends/cuda/toolkit/toolkit.h"
 
 #include "base/record.h"
+#include "detect/probe.h"
+#include "detect/system_files.h"
 
 #include <string.h>
 
@@ -186,6 +188,32 @@ static void add_cuda_environment(gp_context *context, const gp_toolkit *toolkit,
                                                  gp_or(gp_own_variable("PATH"), bin))}));
 }
 
+/* A compat library works only with data-centre GPUs and some kernel modules, so each is tried. */
+static const char *advise_compat_library(gp_context *context, const gp_settings *settings,
+                                         const gp_toolkit *toolkit) {
+    const char *local = gp_system_path(context, settings, "/usr/local");
+    gp_strings roots = gp_versioned_entries(context, (gp_strings){&local, 1}, "cuda-"), tried = {0};
+    for (size_t i = 0; i < toolkit->roots.count; i++)
+        gp_strings_add(context, &roots, gp_system_path(context, settings, toolkit->roots.items[i]));
+    for (size_t i = 0; i < 2 * roots.count; i++) { /* conda has the second name. */
+        const char *folder =
+            gp_path_join(context, roots.items[i / 2], i % 2 ? "cuda-compat" : "compat");
+        gp_settings with_it = *settings;
+        with_it.driver = gp_path_resolve(context, gp_path_join(context, folder, "libcuda.so.1"));
+        if (!with_it.driver || gp_strings_have(&tried, with_it.driver))
+            continue;
+        gp_strings_add(context, &tried, with_it.driver);
+        gp_verdict verdict =
+            gp_probe_briefly(context, &with_it, toolkit->backend).verdicts[toolkit->backend];
+        if (verdict.status == GP_USABLE && verdict.driver_version / 1000 >= toolkit->version / 1000)
+            return gp_format(context,
+                             "The compat library in %s works here: put that folder first in "
+                             "LD_LIBRARY_PATH, to configure and to run",
+                             folder);
+    }
+    return NULL;
+}
+
 static bool leaves_host_compiler_open(const gp_toolkit *toolkit, const gp_build_setup *setup) {
     return !gp_host_compiler_is_named(toolkit, setup);
 }
@@ -213,6 +241,7 @@ const gp_builder *gp_cuda_builder(void) {
         .read_environment = read_cuda_environment,
         .ask = gp_cuda_ask_compiler,
         .try_out = gp_cuda_try,
+        .bridge_driver = advise_compat_library,
         .chooses_host = leaves_host_compiler_open,
         .describe_trial = describe_cuda_trial,
     };

@@ -81,8 +81,11 @@ static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
     if (device->capability == GP_UNKNOWN)
         return gp_format(context, "the compute capability of %s is unknown", gpu);
     if (choose_for_device(choice, device, true, &unused))
-        return gp_format(context, "%s has only PTX for %s, which a driver for CUDA %s cannot load",
-                         toolkit, gpu, gp_version_text(context, driver));
+        return gp_format(context,
+                         "%s has only PTX for %s, which a driver for CUDA %s cannot load; it takes "
+                         "one for CUDA %s",
+                         toolkit, gpu, gp_version_text(context, driver),
+                         gp_version_text(context, choice->toolkit->version));
     const char *releases =
         gp_cuda_releases_having(context, device->capability, choice->toolkit->version);
     return gp_format(context, "%s cannot build for %s%s%s", toolkit, gpu,
@@ -119,8 +122,16 @@ static const char *rules_out_machine(const gp_choice *choice, const gp_report *m
             toolkit = choice->toolkit->version;
     if (driver == GP_UNKNOWN || driver >= (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000))
         return NULL;
-    return gp_format(choice->context, "nothing that %s builds runs on a driver for CUDA %s",
-                     choice->toolkit->label, gp_version_text(choice->context, driver));
+    static const int first_branches[] = {450, 525, 580}; /* Of Linux, for CUDA 11 and so on. */
+    gp_context *context = choice->context;
+    int64_t major = toolkit / 1000;
+    bool is_known = major >= 11 && (size_t)major - 11 < GP_COUNT(first_branches);
+    return gp_format(
+        context, "nothing that %s builds runs on a driver for CUDA %s; it takes %s",
+        choice->toolkit->label, gp_version_text(context, driver),
+        is_known ? gp_format(context, "NVIDIA's driver %d or later", first_branches[major - 11])
+                 : gp_format(context, "one for CUDA %s",
+                             gp_version_text(context, major < 11 ? toolkit : major * 1000)));
 }
 
 static void add_forward_ptx(const gp_choice *choice, gp_archs *archs) {
