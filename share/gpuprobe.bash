@@ -27,7 +27,7 @@ _gpuprobe_offer_value() {
 }
 
 _gpuprobe_offer_options() {
-    local needs='--backend --min-cc --min-memory --min-devices --min-driver'
+    local needs='--backend --min-cc --min-memory --min-devices --min-driver --architectures'
     local toolkit='--nvcc --toolkit-root --host-compiler --cuda-flags --choose-toolkit'
     local own=
     case $1 in
@@ -81,7 +81,9 @@ _gpuprobe() {
         current=${current#=}
         _gpuprobe_offer_value "$awaiting"
     elif [[ $current != -* && ! $command ]]; then
-        _gpuprobe_offer -W 'report doctor check run get archs env generate capture'
+        _gpuprobe_offer -W 'report doctor check run get archs env generate refresh capture'
+    elif [[ $current != -* && $command == refresh ]]; then
+        _gpuprobe_offer_paths -f
     elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys
     else

@@ -231,7 +231,7 @@ gpuprobe_save () {
     { cmp -s $gpuprobe_scratch/new "$[]1" || mv -f $gpuprobe_scratch/new "$[]1"; }
 }
 
-# The names and values that the program gives for the target none.
+# The names and values that the program gives when it builds for none.
 gpuprobe_write_without_program () {
   gpuprobe_id=`echo "$gpuprobe_id" | tr a-z A-Z`
   gpuprobe_components=`sed -n 's/,.*//p' "$gpuprobe_notes/components"`

@@ -1,17 +1,16 @@
-/* Squares a number, on an AMD GPU if HIP was built and works here, else on the CPU. */
+/* Squares a number, on the GPU if a kernel was built and works here, else on the CPU. */
 #include "square.h"
-#include "square_gpu.h"
 
 #include <stdio.h>
 #include <string.h>
 
 int main(int argc, char **argv) {
     int number = 7;
-#if SQUARE_HAVE_ROCM
-    printf("built for %s\n", SQUARE_ROCM_ARCHITECTURES);
+    puts("the back end is " BACKEND);
+#ifdef HAVE_KERNEL
     const char *no_gpu = square_on_gpu(&number);
 #else
-    const char *no_gpu = "built without HIP, with the status " SQUARE_GPU_HIP_STATUS;
+    const char *no_gpu = "no kernel was built";
 #endif
     if (no_gpu) {
         printf("using the CPU: %s\n", no_gpu);

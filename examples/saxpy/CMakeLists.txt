@@ -13,6 +13,7 @@ add_executable(saxpy main.c)
 gpuprobe_target_component(saxpy cuda SOURCES saxpy.cu)
 gpuprobe_generate(TARGET saxpy)
 gpuprobe_install()
+install(TARGETS saxpy)
 
 enable_testing()
 add_test(NAME anywhere COMMAND saxpy)

@@ -231,8 +231,8 @@ void gp_answer_compiled(gp_module_call *call) {
         common = i ? common_code(context, &common, &archs) : archs;
     }
     const char *list = gp_archs_text(context, &common);
-    gp_answer_text(call, "list", list);
     gp_record_write(&call->learnt, "compiled", gp_format(context, "%s %s", key, list));
+    gp_answer_text(call, "list", list);
     if (!gp_equal(list, gp_archs_text(context, planned)))
         gp_say_once(call, &call->notices,
                     gp_format(context,

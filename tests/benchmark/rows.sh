@@ -117,6 +117,29 @@ scaled() {
     add_bridges "$2"
 }
 
+# capture_of COUNT CLASS: prints a capture with so many PCI functions. Class 03 makes them GPUs.
+capture_of() {
+    awk -v count="$1" -v class="$2" 'BEGIN {
+        print "gpuprobe-capture 1"
+        for (i = 0; i < count; i++) {
+            file = sprintf("file /sys/bus/pci/devices/0000:%02x:%02x.%d", i / 256, i / 8 % 32, i % 8)
+            print file "/class 0x" class "0000"
+            if (class == "03") print file "/vendor 0x" (i % 2 ? "8086" : "1002")
+        }
+        print "end" }'
+}
+
+row_replay() {
+    for shape in '18000 06 other PCI functions' '8000 03 GPUs'; do
+        # shellcheck disable=SC2086 # A list of words.
+        set -- $shape
+        capture_of "$1" "$2" >large
+        capture_of $(($1 / 10)) "$2" >small
+        row "replaying a 1 MB capture of $1 ${shape#* * }" 'a tenth of it' '0 0' 21 - \
+            gpuprobe --json --replay large -- gpuprobe --json --replay small
+    done
+}
+
 row_scale() {
     scaled 64 0 && few_gpus=$GPUPROBE_SYSROOT
     scaled 640 0
@@ -149,7 +172,7 @@ enable_language(CUDA)'
         write_project installed$count "find_package(GpuProbe REQUIRED)
 $(with_components $count)"
     done
-    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library scale ctest
+    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library replay scale ctest
     printf '| work | peer | GpuProbe, ms | peer, ms | ratio |\n|---|---|--:|--:|---|\n'
     for wanted_row; do
         machine

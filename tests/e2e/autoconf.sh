@@ -194,8 +194,8 @@ test_real_hip_kernel() {
     succeeds run_configure "GPUPROBE=$INSTALLED" --with-rocm=/usr GPU_TARGETS=gfx1100
     cp "$SOURCE"/examples/hip/*.[ch]* "$BUILD"
     unset HIPCXX HIPFLAGS
-    printf 'include results\nall: ; %s\n' '$(HIPCXX) $(GPUPROBE_HIP_FLAGS) -c square.hip && \
-$(CC) main.c square.o $(GPUPROBE_ROCM_LIBS) -o square' >"$BUILD/Makefile"
+    printf 'include results\nall: ; %s\n' '$(HIPCXX) $(GPUPROBE_HIP_FLAGS) -c square.cu && \
+$(CC) -DHAVE_KERNEL -DBACKEND= main.c square.o $(GPUPROBE_ROCM_LIBS) -o square' >"$BUILD/Makefile"
     succeeds make -C "$BUILD"
     holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1100
 }

@@ -21,9 +21,62 @@ test_check_and_get() {
     exits 2 gpuprobe check --backend rocm
     said 'hip (AMD)'
     exits 1 gpuprobe check --backend hip --force no-gpu
+}
+
+test_the_report_leads_with_the_gpus_that_are_there() {
+    machine 'amd gfx1100 gfx90a gfx90a' rocr
     succeeds gpuprobe
-    said 'hip usable:' '1-2: 2 x' 'at 0000:41:00.0, 0000:42:00.0'
-    did_not_say 'ze '
+    same "$(head -n 1 out)" 'hip usable: the HIP driver offers 3 GPUs'
+    said '1-2: 2 x' 'at 0000:41:00.0, 0000:42:00.0'
+    did_not_say 'ze ' NVIDIA
+    machine intel
+    succeeds gpuprobe
+    said 'ze no-driver: found Intel GPU 8086:0bd5'
+    amend ze_driver 'env SIMULATED_ZE_DEVICES=1/a780/0'
+    succeeds gpuprobe
+    said ' 1 multiprocessor,'
+}
+
+# The mask counts cards by address and then the processor's graphics; the driver lists by family.
+test_a_command_gets_the_intel_gpu_that_fits() {
+    machine intel ze_driver 'env SIMULATED_ZE_DEVICES=1/0bd5/18,1/0bd5/18,3/e20b/30,2/7d55/0'
+    set -- gpuprobe run --backend ze --min-memory 32GB --
+    succeeds "$@" printenv ZE_AFFINITY_MASK
+    printed 0,1
+    succeeds "$@" gpuprobe check --backend ze --min-memory 32GB --min-devices 2
+    ZE_AFFINITY_MASK=3,1,2,0.0 succeeds "$@" printenv ZE_AFFINITY_MASK
+    printed 1
+    export ZE_ENABLE_PCI_ID_DEVICE_ORDER=1 SIMULATED_ZE_DEVICES=2/7d55/0,1/0bd5/18,3/e20b/30
+    succeeds "$@" printenv ZE_AFFINITY_MASK
+    printed 1
+}
+
+test_what_a_crashing_runtime_printed_is_kept() {
+    machine 'amd gfx90a' 'tattling_runtime fputs("Memory\040fault\n",stderr);abort()'
+    exits 1 gpuprobe check --backend hip
+    said crashed 'it printed: Memory fault'
+}
+
+test_code_must_run_for_check_and_run() {
+    machine 'host T4 H100'
+    succeeds gpuprobe check --architectures 90-real
+    exits 1 gpuprobe check --architectures 80-real
+    said 'its code is for 80-real'
+    succeeds gpuprobe run --architectures 90-real -- printenv CUDA_VISIBLE_DEVICES
+    printed 1
+    exits 77 gpuprobe run --architectures 100 -- true
+    exits 2 gpuprobe check --architectures '90;gfx90a'
+    said 'choose one with --backend'
+    exits 2 gpuprobe check --architectures 90 --backend hip
+    said 'lists nothing for HIP'
+    machine 'amd gfx1036 gfx1100' rocr
+    exits 1 gpuprobe check --architectures gfx1100
+    said HIP_VISIBLE_DEVICES=1
+    HIP_VISIBLE_DEVICES=1 succeeds gpuprobe check --architectures gfx1100
+    HIP_VISIBLE_DEVICES=1 exits 1 gpuprobe check --architectures gfx11-generic
+    said 'whose runtime loads gfx1100'
+    link_with_library "$SOURCE/tests/programs/library_calls.c" -o calls
+    same "$(./calls can-run gfx1100)$(./calls can-run 'gfx1036;gfx1100')" 01
 }
 
 # The first runtime is replaced by one that says when it is loaded, and then runs this code.

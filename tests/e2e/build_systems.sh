@@ -2,7 +2,7 @@
 # The examples for Make, Meson, Autoconf and wheels, with the real nvcc.
 
 copy_example() {
-    cp -R "$SOURCE/examples/$1" "$DEMO"
+    cp -R "$SOURCE/examples/square" "$DEMO"
     chmod -R u+w "$DEMO"
 }
 
@@ -55,30 +55,40 @@ second_toolkit() {
     chmod +x "$WORK/second/bin/nvcc"
 }
 
-run_make() { make -C "$DEMO" "BUILD=$BUILD" "$@"; }
+run_make() { make -C "$DEMO" -f plain.mk "BUILD=$BUILD" "$@"; }
 build_with_make() { succeeds run_make -j2 "$@"; }
 
 test_make_follows_the_machine() {
     needs make pkg-config
     needs_nvcc
-    copy_example make
+    copy_example
     follows_the_machine build_with_make
 }
 
-test_make_follows_the_target_and_the_toolkit() {
+# staged_install_is_whole PKG-CONFIG-FOLDER: of a build for 80, with the prefix /opt/demo.
+staged_install_is_whole() {
+    exists stage/opt/demo/bin/demo
+    holds stage/opt/demo/include/demo_gpu.h '"80-real"'
+    same "$(pkg_config "stage/opt/demo/$1" --cflags demo-with-cuda | xargs)" -I/opt/demo/include
+    same "$(find stage -name '*-build-*')" ''
+}
+
+test_make_follows_the_request_and_the_toolkit_and_installs() {
     needs make pkg-config
     needs_nvcc
-    copy_example make
+    copy_example
     build_with_make GPUPROBE_BUILD_FOR=8.0
     program_is_for 80
     second_toolkit
     build_with_make GPUPROBE_BUILD_FOR=8.0 "CUDACXX=$WORK/second/bin/nvcc"
     holds second/calls square.cu
+    succeeds run_make clean all install GPUPROBE_BUILD_FOR=8.0 PREFIX=/opt/demo "DESTDIR=$WORK/stage"
+    staged_install_is_whole lib/pkgconfig
 }
 
 test_make_without_a_toolkit() {
     needs make pkg-config
-    copy_example make
+    copy_example
     machine 'host H100'
     export CUDACXX="$WORK/no-nvcc"
     build_with_make
@@ -88,7 +98,7 @@ test_make_without_a_toolkit() {
     said 'cuda is required, but cannot be built'
     exits 2 run_make CUDA=perhaps
     said "'perhaps' is not a mode"
-    succeeds run_make clean CUDA=on
+    succeeds run_make distclean CUDA=on
     absent "$BUILD"
 }
 
@@ -107,10 +117,13 @@ needs_meson_and_nvcc() {
 
 test_meson_follows_the_machine_and_the_options() {
     needs_meson_and_nvcc
-    copy_example meson
+    copy_example
     follows_the_machine build_with_meson
-    build_with_meson -Dbuild_for=8.0
+    CUDAFLAGS=-DMINE build_with_meson -Dbuild_for=8.0 -Dprefix=/opt/demo -Dlibdir=lib64
     program_is_for 80
+    holds "$BUILD/build.ninja" -DMINE
+    succeeds meson install -C "$BUILD" --destdir "$WORK/stage"
+    staged_install_is_whole lib64/pkgconfig
     build_with_meson -Dcuda=disabled
     program_is_for
     exits 1 meson setup --reconfigure -Dcuda=enabled -Dbuild_for=none "$BUILD" "$DEMO"
@@ -119,7 +132,7 @@ test_meson_follows_the_machine_and_the_options() {
 
 prepare_autoconf() {
     needs autoreconf automake make pkg-config
-    copy_example autoconf
+    copy_example
     succeeds env "ACLOCAL_PATH=$PREFIX/share/aclocal" autoreconf --install "$DEMO"
     mkdir "$BUILD"
 }
@@ -182,7 +195,7 @@ test_autoconf_switch() {
 prepare_wheel() {
     PYTHON=$TEST_TOOLS/wheel/bin/python
     needs_file "$PYTHON" '.ci/tools/packaging.sh installs it'
-    copy_example wheel
+    copy_example
     write_bundle "$DEMO/gpuprobe"
 }
 
@@ -207,7 +220,7 @@ test_wheel_is_portable_whatever_the_machine() {
     prepare_wheel
     machine 'host H100'
     build_wheel
-    did_not_say 'looks like a package build'
+    said 'SKBUILD shows a package build'
     same "$(driver_calls load)" 0
     use_wheel
     portable=$(gpuprobe archs --build-for portable)
@@ -221,15 +234,4 @@ test_wheel_without_a_toolkit() {
     build_wheel
     use_wheel
     printed "'' CPU [1.0, 4.0, 9.0]"
-}
-
-test_wheel_with_no_default_target_is_warned() {
-    needs_nvcc
-    prepare_wheel
-    sed -i /GPUPROBE_DEFAULT_BUILD_FOR/d "$DEMO/CMakeLists.txt"
-    machine 'host A10G'
-    build_wheel
-    said 'SKBUILD is set, so this looks like a package build'
-    use_wheel
-    same "$(kernels_in site/demo/libdemo.so)" 86
 }

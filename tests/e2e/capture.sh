@@ -17,6 +17,12 @@ test_names_nobody() {
     same "$(sed -n 's/^devices\.[0-9]*\.uuid=//p' "$WORK/flat" | sort -u | wc -l)" 4 'different UUIDs'
 }
 
+test_a_name_inside_a_folders_name() {
+    machine 'host T4 folder=scratch/erika_lab/myerika2/bo-b/bolt'
+    USER=erika LOGNAME=bo succeeds gpuprobe capture --driver "$(find "$GPUPROBE_SYSROOT/scratch" -name libcuda.so.1)"
+    said /scratch/user_lab/myuser2/user-b/bolt/
+}
+
 # Jetsons come with this user.
 test_a_user_named_after_the_vendor() {
     machine 'host T4 error=100 folder=usr/lib/aarch64-linux-gnu/nvidia'

@@ -64,6 +64,22 @@ int main(void) { return !gpuprobe_cuda_usable(); }'
     succeeds "$BUILD/demo"
 }
 
+# examples/saxpy/debian: a package that uses GpuProbe.
+check_downstream_package() {
+    needs_nvcc
+    mkdir downstream
+    cp -R "$SOURCE/examples/saxpy" downstream
+    chmod -R u+w downstream
+    (cd downstream/saxpy && CMAKE_PREFIX_PATH=$ROOT/usr succeeds dpkg-buildpackage -d -b --no-sign)
+    machine 'host GTX1080'
+    scratch_dpkg --install downstream/saxpy_*.deb
+    said 'the component cuda cannot run here'
+    same "$(pkg_config "$PC_FOLDER" --variable=max_cc saxpy-gpu)" 61
+    holds "$ROOT/usr/include/saxpy_gpu.h" 'SAXPY_HAVE_CUDA 1'
+    PKG_CONFIG_PATH=$PC_FOLDER exits 77 sh -c "$(sed -n 's/^Test-Command: //p' downstream/saxpy/debian/tests/control)"
+    scratch_dpkg --remove saxpy
+}
+
 # One case, since every step needs the packages and building them is the slow part.
 test_build_lint_install_and_remove() {
     needs dpkg-buildpackage dh lintian pkg-config
@@ -81,6 +97,7 @@ test_build_lint_install_and_remove() {
     install_packages
     root_describes usable 2
     check_cmake_finds_the_package
+    check_downstream_package
     remove_packages
 
     machine

@@ -197,3 +197,36 @@ test_with_a_real_nvcc() {
     json_is toolkits.0.origin CUDACXX
     json_is toolkits.0.architectures '75-real;90-real'
 }
+
+test_it_names_nobody_and_its_advice_can_be_pasted() {
+    only_simulated_toolkits
+    machine 'host A100 cuda=12020 folder=scratch/erika7_lab' 'file proc/sys/kernel/hostname orion\n'
+    export HOME="$WORK/home/erika7" USER=erika7 GPUPROBE_DRIVER="$GPUPROBE_SYSROOT/scratch/erika7_lab/libcuda.so.1"
+    toolkit 13.0 "$WORK/orion/cuda"
+    export CUDACXX="$NVCC"
+    toolkit 12.4 "$HOME/cuda"
+    export CUDA_HOME="$HOME/cuda"
+    uuid=$(gpuprobe --json | sed -n 's/.*"uuid": "\(.*\)",/\1/p')
+    for format in --json --timeout=60; do
+        succeeds gpuprobe doctor $format
+        did_not_say erika7 orion "$uuid"
+    done
+    # shellcheck disable=SC2016 # For the user's shell.
+    said '/scratch/${USER}_lab/'
+    succeeds sh -c "gpuprobe archs $(grep -o -- '--nvcc=[^ ]*' "$WORK/out")"
+    printed 80-real
+}
+
+test_a_compat_library_is_advised_only_if_it_works() {
+    only_simulated_toolkits
+    machine 'host H100 cuda=12020' 'libcuda H100 folder=usr/local/cuda-13.0/compat error=804'
+    installed_toolkit 13.0
+    exits 1 gpuprobe archs
+    said "it takes NVIDIA's driver 580 or later"
+    did_not_say compat
+    amend 'libcuda H100 folder=usr/local/cuda-13.0/compat'
+    for command in archs doctor; do
+        exits 1 gpuprobe $command
+        said 'cuda-13.0/compat works here'
+    done
+}

@@ -26,25 +26,55 @@ gpuprobe_add_test(NAME gpu COMMAND true BACKEND hip)' | project
     configure -DROCM_PATH=/apps/rocm
     variable_is GPUPROBE_HIP_STATUS usable
     succeeds ctest --test-dir "$BUILD" -V
-    said 'ROCM_PATH was set as a CMake variable'
+    said '100% tests passed'
+    did_not_say Skipped
     for name in HIP_PATH CONDA_PREFIX; do succeeds env $name=/apps/rocm gpuprobe check --backend hip; done
 }
 
-test_a_cuda_source_in_a_hip_component() {
-    source_file kernel.cu ''
-    source_file main.c 'int main(void) { return 0; }'
+test_one_source_for_both_vendors() {
+    needs_hip_compiler
+    needs_nvcc
+    source_file kernel.cu '#include "beside.h"
+__global__ void kernel(int *out) { *out = OWN_SETTING; }
+extern "C" int launch() { kernel<<<1, 1>>>(nullptr); return 0; }'
+    source_file beside.h '#ifdef __HIPCC__
+#include <hip/hip_runtime.h>
+#endif'
+    source_file main.c 'int launch(void);
+int main(void) { return launch(); }'
     project <<'END'
-gpuprobe_component(rocm BACKEND hip)
-add_executable(demo main.c)
-if(MARKED)
-  set_source_files_properties(kernel.cu PROPERTIES LANGUAGE HIP)
-endif()
-gpuprobe_target_component(demo rocm SOURCES kernel.cu)
+foreach(name IN ITEMS cuda hip)
+  gpuprobe_component(${name} BACKEND ${name})
+  add_executable(${name} main.c)
+  gpuprobe_target_component(${name} ${name} SOURCES $<$<PLATFORM_ID:Linux>:kernel.cu>)
+endforeach()
+set_source_files_properties(kernel.cu PROPERTIES COMPILE_DEFINITIONS OWN_SETTING=1 ${MARK})
 END
+    for mark in '' 'LANGUAGE;HIP'; do
+        configure '-DGPUPROBE_BUILD_FOR=80;gfx90a' "-DMARK=$mark" -Werror=dev
+        build
+        holds "$BUILD/cuda" .nv_fatbin
+        holds "$BUILD/hip" amdgcn-amd-amdhsa--gfx90a
+    done
+    sed -i 's/:kernel.cu>/:kernel$<CONFIG>.cu>/' "$DEMO/CMakeLists.txt"
+    configure_fails -DGPUPROBE_BUILD_FOR=none
+    said 'must be named whole'
+}
+
+test_clang_gets_a_gcc_that_has_a_cxx_library() {
+    needs_hip_compiler
+    hip_sources kernel
+    newest=$WORK/gcc/lib/gcc/$(gcc -dumpmachine)/99
+    mkdir -p "$newest"
+    ln -s "$(dirname "$(gcc -print-libgcc-file-name)")"/crt* "$newest"
+    export CCC_OVERRIDE_OPTIONS="#^--gcc-toolchain=$WORK/gcc"
+    echo 'gpuprobe_component(rocm BACKEND hip)
+add_executable(demo main.c)
+gpuprobe_target_component(demo rocm SOURCES kernel.hip)' | project
+    configure -DGPU_TARGETS=gfx90a
+    said 'Clang is given --gcc-install-dir=' 'rocm is ON'
     configure
-    said Warning 'LANGUAGE HIP'
-    configure -DMARKED=ON
-    did_not_say Warning
+    build
 }
 
 test_the_example() {
@@ -53,14 +83,14 @@ test_the_example() {
     configure
     build
     succeeds ctest --test-dir "$BUILD" -V
-    said 'built without HIP, with the status no-gpu' 'on_gpu (Skipped)'
+    said 'the back end is cpu'
     machine 'amd gfx1102 gfx942 gfx942' rocr
     configure
     said 'GpuProbe: HIP 5.2' 'rocm is ON: for gfx942;gfx1102'
     build
     holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1102
     succeeds env -u LD_PRELOAD ROCR_VISIBLE_DEVICES= "$BUILD/square"
-    said 'built for gfx942;gfx1102' 'on the CPU is 49'
+    said 'the back end is rocm' 'on the CPU is 49'
     configure -DGPUPROBE_VERBOSE=ON
     did_not_say 'toolkit: running'
     succeeds ninja -C "$BUILD"
@@ -68,6 +98,11 @@ test_the_example() {
     machine 'amd gfx90a' rocr
     succeeds ctest --test-dir "$BUILD" -V -R on_gpu
     said 'on_gpu (Skipped)' 'its code is for gfx942;gfx1102'
+    needs_nvcc
+    machine 'host T4'
+    configure
+    build
+    holds "$BUILD/square" .nv_fatbin
 }
 
 test_requests_and_results() {
@@ -91,7 +126,7 @@ EOF
         variable_is DEMO_HAVE_ROCM 0
     done
     machine 'amd gfx90a gfx942' rocr
-    configure
+    configure -DDEMO_WITH_BIG=ON
     said 'own builds rocm for gfx1030, as its HIP_ARCHITECTURES ask' 'cannot run on gfx90a and gfx942'
     for name in CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS; do
         variable_is $name 'gfx90a;gfx942'
@@ -99,7 +134,7 @@ EOF
     same "$(chips_of all.hip), $(chips_of big.hip), $(chips_of own.hip)" 'gfx90a gfx942, gfx942, gfx1030'
     same "$(chips_of other.hip)" 'gfx90a gfx942'
     machine 'amd gfx1100' rocr # Nor is our own result.
-    configure
+    configure -DDEMO_WITH_BIG=AUTO
     variable_is GPU_TARGETS gfx1100
     for request in AMDGPU_TARGETS=gfx908 GPU_TARGETS=gfx1030 CMAKE_HIP_ARCHITECTURES=gfx90a:xnack+; do
         configure "-D$request"
@@ -206,10 +241,11 @@ test_the_build_file_for_other_build_systems() {
     needs_hip_compiler
     needs pkg-config
     hip_sources kernel
+    mv demo/kernel.hip demo/kernel.cu
     succeeds gpuprobe generate --name demo --output-dir pc --build-for gfx1100 --component rocm,backend=hip
     # shellcheck disable=SC2046 # Lists of words.
     succeeds $(pkg_config pc --variable=compiler demo-build-rocm) \
-        $(pkg_config pc --variable=compiler_flags demo-build-rocm) -c demo/kernel.hip
+        $(pkg_config pc --variable=compiler_flags demo-build-rocm) -c demo/kernel.cu
     # shellcheck disable=SC2046
     succeeds "$TEST_CC" demo/main.c kernel.o $(pkg_config pc --cflags --libs demo-build-rocm) -o program
     holds program amdgcn-amd-amdhsa--gfx1100

@@ -25,7 +25,7 @@ test_exactly_the_reported_chips() {
     machine 'amd gfx1100 gfx90a gfx90a' rocr
     hip_archs_are 'gfx90a;gfx1100'
     hip_archs_are '--offload-arch=gfx90a --offload-arch=gfx1100' --format clang
-    hip_archs_are gfx90a --min-memory 32GB
+    hip_archs_are 'gfx90a;gfx1100' --min-memory 32GB # The small one is visible too.
     exits 1 gpuprobe archs --backend hip --min-devices 4
     hip_archs_are 'gfx90a;gfx942;gfx1100' --build-for 'native;gfx942;86'
     gpuprobe --json >node.json
@@ -34,11 +34,14 @@ test_exactly_the_reported_chips() {
     hip_archs_are 'gfx90a;gfx1100' --build-for node.json
 }
 
-test_a_chip_that_the_device_libraries_lack_is_left_out() {
+test_a_chip_that_the_device_libraries_lack() {
     usual_rocm
     machine 'amd gfx1036 gfx1100 gfx1102' rocr
-    hip_archs_are gfx1100
-    said 'the integrated ' 'lack gfx1036' 'lack gfx1102'
+    generate_as 0 ''
+    said 'warning: rocm is off' 'lack gfx1036' 'lack gfx1102' HIP_VISIBLE_DEVICES=1,
+    HIP_VISIBLE_DEVICES=1 hip_archs_are gfx1100
+    generate_as 0 ,mode=on
+    said 'for gfx1100, as required, but it cannot run here'
     machine 'amd gfx1102' rocr
     generate_as 0 ''
     said 'warning: rocm is off' 'lack gfx1102'
@@ -55,12 +58,12 @@ test_a_chip_that_the_device_libraries_lack_is_left_out() {
 
 test_lists() {
     usual_rocm
-    hip_archs_are 'gfx908;gfx90a;gfx942;gfx1030;gfx1100' --build-for portable
+    hip_archs_are 'gfx908;gfx90a;gfx942;gfx1030;gfx1032;gfx1100' --build-for portable
     hip_archs_are 'gfx90a;gfx1100' --build-for '80;GFX1100, gfx90a gfx1100'
     hip_archs_are 'gfx90a:sramecc+:xnack-;gfx11-generic;amdgcnspirv' \
         --build-for 'amdgcnspirv gfx11-generic gfx90a:xnack-:sramecc+'
     exits 1 gpuprobe archs --backend hip --build-for '80;90'
-    said "the target '80;90' lists nothing for HIP"
+    said "the request '80;90' lists nothing for HIP"
     exits 1 gpuprobe archs --build-for gfx90a
     said 'lists nothing for CUDA'
     for bad in gfx gfx9 gfx090a gfx90a:xnack gfx90a:xnack+:xnack- gfx11-generi amdgcn; do
@@ -88,13 +91,19 @@ test_each_variable_speaks_of_its_own_back_end() {
     printed 90-real
     exits 2 env GPU_TARGETS=86 gpuprobe archs --backend hip
     said 'that list is for HIP alone'
+    exits 2 env -u GPU_TARGETS AMDGPU_TARGETS=gxf1032 gpuprobe archs --backend hip
+    said 'AMDGPU_TARGETS: ' 'such as gfx90a'
 }
 
 test_own_architectures() {
     usual_rocm
-    machine 'amd gfx90a gfx1100 gfx1032' rocr
-    generate_as 0 ',architectures=gfx90a:xnack+ gfx90a:xnack- gfx942 gfx11-generic'
-    said 'rocm is on: for gfx90a:xnack+;gfx90a:xnack-;gfx11-generic'
+    machine 'amd gfx90a gfx1100' rocr
+    generate_as 0 ',architectures=gfx90a:xnack+ gfx90a:xnack- gfx942 gfx1100'
+    said 'rocm is on: for gfx90a:xnack+;gfx90a:xnack-;gfx1100'
+    generate_as 0 ',architectures=gfx90a:xnack+ gfx1100'
+    said 'rocm is off' HIP_VISIBLE_DEVICES=1,
+    generate_as 0 ',architectures=gfx90a gfx11-generic' # This runtime is too old for it.
+    said 'rocm is off' HIP_VISIBLE_DEVICES=0,
     generate_as 0 ',architectures=gfx942'
     said 'rocm is off: its code is for gfx942'
     generate_as 0 ',architectures=gfx942 gfx11-generic' --build-for 'gfx908 gfx942 gfx1100'
@@ -148,7 +157,7 @@ test_the_recipe_and_libraries() {
     library "$ROCM_PATH" rocblas rocblas/rocblas.h
     HIPFLAGS=-DMINE generate_as 0 ,libraries=rocblas --build-for gfx90a
     same "$(pkg_config pc --variable=compiler demo-build-rocm)" "$CLANG"
-    same "$(pkg_config pc --variable=compiler_flags demo-build-rocm)" '-DMINE --offload-arch=gfx90a'
+    same "$(pkg_config pc --variable=compiler_flags demo-build-rocm)" '-DMINE -xhip --offload-arch=gfx90a'
     succeeds pkg_config pc --cflags --libs demo-build-rocm
     said -D__HIP_PLATFORM_AMD__ "-I$ROCM_PATH/include" -lrocblas -lamdhip64
     holds pc/demo_gpu.h '#define DEMO_ROCM_ARCHITECTURES "gfx90a"'
@@ -201,4 +210,46 @@ test_level_zero() {
     machine 'file notes'
     succeeds "$@" ze,backend=ze,libraries=ze_loader --build-for 80 # It needs no entry.
     holds pc/demo-build-ze.pc -lze_loader
+}
+
+# Each way leads to the compiler and to the runtime beside it, although /opt/rocm has one too.
+test_one_search_for_compiler_and_runtime() {
+    rocm 6.2 gfx90a
+    core=$WORK/venv/lib/python3.12/site-packages/_rocm_sdk_core
+    mkdir -p "${core%/*}" venv/bin elsewhere/bin
+    cp -R rocm-6.2 "$core"
+    printf '#!/bin/sh\nexit 1\n' >venv/bin/hipconfig
+    printf '#!/bin/sh\necho %s\n' "$WORK/rocm-6.2" >elsewhere/bin/hipconfig
+    chmod +x venv/bin/hipconfig elsewhere/bin/hipconfig
+    machine 'amd gfx90a' rocr "rocr ${core#/}" "rocr ${WORK#/}/rocm-6.2"
+    for way in "PATH=$WORK/venv/bin:$PATH" "PATH=$WORK/elsewhere/bin:$PATH" "ROCM_HOME=$WORK/rocm-6.2" \
+        "HIPCXX=$CLANG" "HIPFLAGS=--rocm-path=$WORK/rocm-6.2"; do
+        case $way in *venv*) root=$core ;; *) root=$WORK/rocm-6.2 ;; esac
+        succeeds env "$way" gpuprobe doctor
+        said "driver: $GPUPROBE_SYSROOT$root/lib/libhsa" "HIP 6.2 ($root/llvm/bin/clang++)"
+    done
+    touch rocm-6.2/lib/libhsa-runtime64.so.1
+    ROCM_PATH=/opt/rocm HIPCXX=$CLANG succeeds gpuprobe doctor
+    said "has another runtime, $WORK/rocm-6.2/lib/libhsa"
+}
+
+test_select_prefers_what_was_asked_for_and_what_is_here() {
+    usual_rocm
+    toolkit 13.0
+    export CUDACXX="$NVCC"
+    machine 'amd gfx90a' rocr
+    project <<'EOF'
+gpuprobe_component(cuda DRIVER_ONLY)
+gpuprobe_component(rocm BACKEND hip DRIVER_ONLY)
+gpuprobe_select(backend FROM cuda rocm FALLBACK cpu)
+add_library(demo INTERFACE)
+gpuprobe_target_component(demo ${DEMO_BACKEND} SOURCES kernel.c)
+EOF
+    for request in native-or-portable=rocm portable=cuda none=cpu; do
+        configure "-DGPUPROBE_BUILD_FOR=${request%=*}"
+        variable_is DEMO_BACKEND "${request#*=}"
+    done
+    machine 'host T4'
+    configure -DGPUPROBE_BUILD_FOR=native -DDEMO_WITH_ROCM=ON
+    variable_is DEMO_BACKEND rocm
 }

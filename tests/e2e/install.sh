@@ -81,6 +81,18 @@ test_reprobe_refreshes_only_the_machine() {
     holds installed/include/demo_gpu.h 'DEMO_HAVE_BIG 0'
 }
 
+test_reprobe_describes_only_a_machine_that_will_use_the_files() {
+    installing_project REPROBE
+    echo 'include(CPack)' >>"$DEMO/CMakeLists.txt"
+    configure -DGPUPROBE_BUILD_FOR=portable
+    machine 'host A100'
+    (cd "$BUILD" && succeeds "$(dirname "$(readlink "$WORK/bin/cmake")")/cpack" -G TGZ)
+    RPM_BUILD_ROOT=$WORK/rpm install_to "$WORK/rpm"
+    same "$(driver_calls load)" 0
+    install_to "$WORK/installed"
+    holds installed/include/demo_gpu.h 'DEMO_GPU_MAX_CC 80'
+}
+
 test_reprobe_warns_of_code_that_cannot_run() {
     needs_nvcc
     machine 'host T4'
@@ -100,7 +112,10 @@ test_same_files_on_any_machine() {
         machine "${place#*:}"
         DEMO=$WORK/source-${place%:*} BUILD=$WORK/build-${place%:*}
         installing_project 'REPROBE CMAKE_DESTINATION lib/cmake/demo'
-        configure -DGPUPROBE_BUILD_FOR=portable
+        SOURCE_DATE_EPOCH=1 configure
+        said 'SOURCE_DATE_EPOCH shows a package build, so it is portable'
+        did_not_say Warning
+        configure # As when Make runs it again from another shell.
         install_to "$WORK/installed-${place%:*}"
         same "$(driver_calls load)" 0
     done

@@ -35,24 +35,6 @@ test_the_toolkits_stub() {
     printed no-gpu
 }
 
-test_a_real_driver_without_a_gpu() {
-    folder=$TEST_TOOLS/compat/cuda-compat
-    needs_file "$folder/libcuda.so.1" "it is conda-forge's cuda-compat"
-    [ ! -e /proc/driver/nvidia ] || does_not_apply "this machine has NVIDIA's kernel module"
-    needs_unprivileged # As root the library would create /dev/nvidiactl.
-    cp "$PREFIX/bin/gpuprobe" "$folder/libcuda.so.1" .
-    succeeds unprivileged env -u GPUPROBE_SYSROOT "LD_LIBRARY_PATH=$WORK" ./gpuprobe --json
-    read_json
-    json_is driver.path "$WORK/libcuda.so.1"
-    json_is driver.cuda_version 13.2
-    json_is driver.error_name CUDA_ERROR_NO_DEVICE
-    succeeds unprivileged ./gpuprobe --driver libcuda.so.1 get status
-    printed no-gpu
-    machine 'hardware H100' 'module H100'
-    succeeds unprivileged ./gpuprobe --driver libcuda.so.1 get status
-    printed no-access
-}
-
 # Each GPU alone, then all at once: whatever the plan enables, that nvcc compiles.
 check_plans_compile() {
     echo '__global__ void kernel() {}' >kernel.cu

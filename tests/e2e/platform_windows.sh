@@ -57,6 +57,23 @@ test_usable() {
     exits 2 gpuprobe_exe --timeout soon
 }
 
+test_an_adapter_without_its_driver() {
+    on_windows
+    key='HKLM\System\CurrentControlSet\Enum\PCI\VEN_10DE&DEV_2684'
+    succeeds windows reg add "$key\\1" /f /v ClassGUID /d '{4d36e97e-e325-11ce-bfc1-08002be10318}'
+    succeeds windows reg add "$key\\1" /f /v HardwareID /t REG_MULTI_SZ \
+        /d 'PCI\VEN_10DE&DEV_2684\0PCI\VEN_10DE&DEV_2684&CC_030000'
+    gpuprobe_exe get status device0_cc >statuses
+    gpuprobe_exe capture >machine.capture
+    nvcuda RTX4090
+    gpuprobe_exe get status device_count >>statuses
+    CUDA_VISIBLE_DEVICES=-1 gpuprobe_exe get status >>statuses
+    succeeds windows reg delete "$key" /f # The other cases share the registry.
+    same "$(xargs <statuses)" 'no-driver 89 usable 1 hidden'
+    succeeds gpuprobe --replay machine.capture
+    said no-driver 'fix: install the NVIDIA driver'
+}
+
 test_driver_errors() {
     on_windows
     reports no-gpu gpuprobe_exe

@@ -79,7 +79,7 @@ test_build_systems_page() {
     needs pkg-config
     needs_nvcc
     machine 'host H100'
-    cp "$SOURCE"/examples/make/*.[ch]* .
+    cp "$SOURCE"/examples/square/*.[ch]* .
     succeeds sh -ec "$(snippet docs/build-systems.md sh 1)"
     succeeds env CUDA_VISIBLE_DEVICES=-1 ./a.out
     said 'the kernels for 90-real cannot run'

@@ -26,7 +26,8 @@ test_conda() {
     succeeds env GPUPROBE_BUILD_FOR=none micromamba create -p "$WORK/image" "$@"
     same "$(pkg_config image --variable=status gpuprobe-gpu)" not-probed
     machine 'host H100'
-    succeeds micromamba create -p "$WORK/user" "$@"
+    succeeds micromamba create -p "$WORK/user" "$@" saxpy
+    same "$(pkg_config user --variable=max_cc saxpy-gpu) $(pkg_config user --variable=have_cuda saxpy-gpu)" '90 1'
     same "$(pkg_config user --variable=max_cc gpuprobe-gpu)" 90
     same "$(pkg_config user --modversion gpuprobe-with-cuda)" "${version#* }"
     succeeds micromamba remove -y -p "$WORK/user" gpuprobe

@@ -15,7 +15,7 @@ static void parse_description(gp_context *context, void *data) {
     given->component = gp_component_parse(context, given->text, GP_PLAIN_BACKEND);
 }
 
-/* The C library reads the same number. Decimals after the third are dropped. */
+/* The C library reads the same number. Decimals after the third are dropped, and GB are rounded. */
 static void check_as_size(gp_context *context, const char *text) {
     description size = {.text = gp_format(context, "x,min-memory=%s", text)};
     if (strchr(text, ',') || !accepts(context, parse_description, &size))
@@ -25,7 +25,7 @@ static void check_as_size(gp_context *context, const char *text) {
     double base = strchr(unit, 'i') ? 1024 : 1000;
     double scale = base * base * (strchr(unit, 'g') ? base : 1);
     double shortfall = number - (double)size.component.needs.min_memory / scale;
-    PROPERTY(shortfall > -0.00001 && shortfall < 0.00101);
+    PROPERTY(shortfall > -0.00001 && shortfall < (gp_contains(unit, "gb") ? 0.50101 : 0.00101));
 }
 
 static void check_spelt_back(gp_context *context, const gp_component *component) {

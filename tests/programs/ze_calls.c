@@ -21,3 +21,4 @@ SAME_PLACE(gp_ze_device_properties, ze_device_properties_t, name);
 SAME_PLACE(gp_ze_pci_properties, ze_pci_ext_properties_t, address);
 SAME_PLACE(gp_ze_memory_properties, ze_device_memory_properties_t, maxClockRate);
 SAME_PLACE(gp_ze_memory_properties, ze_device_memory_properties_t, totalSize);
+SAME_PLACE(gp_ze_driver_properties, ze_driver_properties_t, driverVersion);

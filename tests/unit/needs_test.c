@@ -32,7 +32,9 @@ static void test_spellings(gp_context *context) {
     CHECK(needs_of(context, "min-cc=12").min_cc == 120, "a major version alone");
     CHECK(needs_of(context, "min-cc=9.0 min-cc=7.5").min_cc == 90, "the higher counts");
     CHECK(needs_of(context, "min-memory=1.5GiB").min_memory == 1610612736, "binary");
-    CHECK(needs_of(context, "min-memory=8gb").min_memory == 8000000000, "decimal");
+    CHECK(needs_of(context, "min-memory=8000mb").min_memory == 8000000000, "decimal");
+    CHECK(needs_of(context, "min-memory=8gb").min_memory == 7500000000, "the number on the box");
+    CHECK(needs_of(context, "min-memory=8.0GB").min_memory == 7950000000, "as precise as written");
     for (size_t i = 0; i < GP_COUNT(refused); i++) {
         typed_needs typed = {.text = refused[i]};
         CHECK(!gp_attempt(context, read_needs, &typed), "%s", refused[i]);

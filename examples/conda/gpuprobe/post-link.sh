@@ -1,6 +1,6 @@
 #!/bin/sh
-# Describes the installing machine. Whoever builds an image for other machines chooses another
-# target, and keeps the package's files, which say not-probed.
+# Describes the installing machine. Whoever builds an image for other machines sets
+# GPUPROBE_BUILD_FOR, and keeps the package's files, which say not-probed.
 case ${GPUPROBE_BUILD_FOR:-native} in
 [Nn][Aa][Tt][Ii][Vv][Ee]*)
     version=$("$PREFIX/bin/gpuprobe" --version)

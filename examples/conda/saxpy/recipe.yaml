@@ -13,7 +13,7 @@ build:
     - cmake -B build -G Ninja $CMAKE_ARGS -DSAXPY_WITH_CUDA=ON
     - cmake --build build
     - cmake --install build
-    - install -D build/saxpy "$PREFIX/bin/saxpy"
+    - install -m 755 "$RECIPE_DIR/post-link.sh" "$PREFIX/bin/.saxpy-post-link.sh"
 
 requirements:
   build:
@@ -25,6 +25,8 @@ requirements:
     - ninja
   host:
     - cuda-version ${{ cuda_compiler_version }}.*
+    - gpuprobe
+  run:
     - gpuprobe
 
 tests:

@@ -3,7 +3,7 @@ project('demo', 'c', version: '1.0.0', meson_version: '>= 0.62',
 
 folder = meson.current_build_dir()
 generate = [find_program('gpuprobe'), 'generate', '--name', meson.project_name(),
-            '--project-version', meson.project_version(), '--output-dir', folder]
+            '--project-version', meson.project_version(), '--cache-dir', folder / 'gpuprobe-cache']
 
 if get_option('build_for') != ''
   generate += ['--build-for', get_option('build_for')]
@@ -13,12 +13,20 @@ endif
 
 mode = get_option('cuda').enabled() ? 'on' : 'off'
 mode = get_option('cuda').auto() ? 'auto' : mode
-generated = run_command(generate, '--choose-toolkit', '--component', 'cuda,mode=' + mode,
-                        env: {'CC': ' '.join(meson.get_compiler('c').cmd_array())}, check: false)
+generate += ['--choose-toolkit', '--component', 'cuda,mode=' + mode]
+compilers = {'CC': ' '.join(meson.get_compiler('c').cmd_array())}
+generated = run_command(generate, '--output-dir', folder, env: compilers, check: false)
 if generated.returncode() != 0
   error(generated.stderr().strip())
 endif
 message(generated.stderr().strip())
+
+# A second set of files, whose .pc file looks for the header in <prefix>/include.
+staged = folder / 'gpuprobe-install'
+run_command(generate, '--output-dir', staged, '--prefix', get_option('prefix'),
+            env: compilers, check: true)
+install_data(staged / 'demo_gpu.h', install_dir: 'include')
+install_data(staged / 'demo-gpu.pc', install_dir: get_option('libdir') / 'pkgconfig')
 
 # Not dependency(), whose cached answer would outlive a change of GPU.
 pkg_config = find_program('pkg-config')
@@ -31,11 +39,14 @@ if run_command(pkg_config, '--exists', 'demo-build-cuda', env: here, check: fals
     answer = run_command(pkg_config, part, 'demo-build-cuda', env: here, check: true)
     recipe += {part: answer.stdout().strip()}
   endforeach
+  install_data(staged / 'demo-with-cuda.pc', install_dir: get_option('libdir') / 'pkgconfig')
+  # Meson reads no variable of the environment by itself.
+  users_flags = run_command('sh', '-c', 'printf %s "$CUDAFLAGS"', check: true).stdout().split()
   sources += custom_target('square', input: 'square.cu', output: 'square.o',
                            depend_files: 'square.h',
                            command: [recipe['--variable=compiler'],
-                                     recipe['--variable=compiler_flags'].split(),
+                                     recipe['--variable=compiler_flags'].split(), users_flags,
                                      '-c', '@INPUT@', '-o', '@OUTPUT@'])
   libs = recipe['--libs'].split()
 endif
-test('demo', executable('demo', sources, link_args: libs))
+test('demo', executable('demo', sources, link_args: libs, install: true))

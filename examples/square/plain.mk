@@ -1,15 +1,19 @@
-# make [CUDA=auto|on|off] [GPUPROBE_BUILD_FOR=portable] [CUDACXX=/path/to/nvcc]
+# make -f plain.mk [CUDA=auto|on|off] [GPUPROBE_BUILD_FOR=portable] [CUDACXX=/path/to/nvcc]
+#                  [all] [install PREFIX=/usr DESTDIR=stage] [clean] [distclean]
 # Needs GNU Make 4.2 or later.
 CUDA ?= auto
 CFLAGS ?= -O2 -Wall -Wextra -Wconversion
 BUILD ?= build
+PREFIX ?= /usr/local
+
+# Older Makes do not export their variables to $(shell), so these are spelt out.
+generate := $(foreach name,CC CUDACXX CUDAFLAGS CUDAHOSTCXX GPUPROBE_BUILD_FOR,$(name)='$($(name))') \
+            gpuprobe generate --name demo --cache-dir $(BUILD)/cache --choose-toolkit \
+                              --component cuda,mode=$(CUDA)
 
 # Asked on every run, so a change of GPU is noticed. Files are rewritten only when they change.
-# Older Makes do not export their variables to $(shell), so these are spelt out.
-ifneq ($(MAKECMDGOALS),clean)
-$(shell $(foreach name,CC CUDACXX CUDAFLAGS CUDAHOSTCXX GPUPROBE_BUILD_FOR,$(name)='$($(name))') \
-        gpuprobe generate --name demo --output-dir $(BUILD) --cache-dir $(BUILD)/cache \
-                          --choose-toolkit --component cuda,mode=$(CUDA))
+ifneq ($(filter-out clean distclean,$(or $(MAKECMDGOALS),all)),)
+$(shell $(generate) --output-dir $(BUILD))
 ifneq ($(.SHELLSTATUS),0)
 $(error gpuprobe generate failed)
 endif
@@ -30,6 +34,9 @@ $(file >$(BUILD)/nvcc.stamp,$(nvcc))
 endif
 endif
 
+.PHONY: all install clean distclean
+all: $(BUILD)/demo
+
 $(BUILD)/demo: $(objects)
 	$(CC) $(LDFLAGS) -o $@ $^ $(cuda_libs)
 
@@ -39,6 +46,14 @@ $(BUILD)/main.o: main.c square.h $(BUILD)/demo_gpu.h
 $(BUILD)/square.o: square.cu square.h $(BUILD)/nvcc.stamp
 	$(nvcc) -c -o $@ $<
 
-.PHONY: clean
+install: all
+	install -D $(BUILD)/demo '$(DESTDIR)$(PREFIX)/bin/demo'
+	$(generate) --prefix '$(PREFIX)' --header-dir '$(DESTDIR)$(PREFIX)/include' \
+	            --output-dir '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
+
+# What was generated as this file was read stays, so that `clean all` works.
 clean:
+	rm -f $(BUILD)/demo $(BUILD)/*.o
+
+distclean:
 	rm -rf $(BUILD)

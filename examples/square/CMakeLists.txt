@@ -1,8 +1,7 @@
 cmake_minimum_required(VERSION 3.20...4.0)
 project(demo LANGUAGES C)
 
-# A wheel runs on other machines than the one that builds it.
-set(GPUPROBE_DEFAULT_BUILD_FOR portable)
+# Under scikit-build-core, a wheel is portable and an editable install is for this machine.
 # Written by: cmake -P <GpuProbe>/cmake/bundle.cmake gpuprobe
 include(gpuprobe/GpuProbe.cmake)
 gpuprobe_component(cuda)
