@@ -9,6 +9,7 @@ function(_gpuprobe_locate_sources out sources source_dir binary_dir)
   foreach(kind IN ITEMS items files unknown)
     set(${kind} "")
   endforeach()
+  set(sources ${sources}) # A quoted expression may hold a list.
   foreach(item IN LISTS sources)
     if(item MATCHES "\\$<|>$")
       _gpuprobe_locate_in_expression(inside "${item}" "${source_dir}")

@@ -124,9 +124,12 @@ function(_gpuprobe_carry_test_tools out command)
   get_filename_component(real_program "${program}" REALPATH)
   get_filename_component(copy "${real_program}" NAME)
   _gpuprobe_module_file(scheduler tests/scheduler.cmake)
-  file(COPY "${scheduler}" "${real_program}" DESTINATION "${CMAKE_BINARY_DIR}/gpuprobe-tests"
-       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
-                        WORLD_EXECUTE)
+  foreach(file IN ITEMS "${scheduler}" "${real_program}") # file(COPY) goes by times alone.
+    get_filename_component(name "${file}" NAME)
+    configure_file("${file}" "${CMAKE_BINARY_DIR}/gpuprobe-tests/${name}" COPYONLY
+                   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                                    WORLD_READ WORLD_EXECUTE)
+  endforeach()
   _gpuprobe_quote(programs "${copy};${program}")
   _gpuprobe_quote(emulated "${emulated}")
   string(CONFIGURE [[

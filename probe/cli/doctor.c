@@ -27,13 +27,15 @@ static const char *describe_system(gp_context *context, gp_settings settings) {
     return text.data;
 }
 
-/* A build for the machine that has been looked at, whatever target the user has set. */
-static gp_build build_for_machine(gp_invocation call, const gp_report *machine) {
-    call.options.build_for = "native";
-    gp_build build = gp_build_from_options(&call, GP_EVERY_BACKEND);
+/* A build for the machine that has been looked at, whatever the user has asked to build for. */
+static gp_build build_for_machine(gp_invocation *call, const gp_report *machine) {
+    const char *asked_for = call->options.build_for;
+    call->options.build_for = "native";
+    gp_build build = gp_build_from_options(call, GP_EVERY_BACKEND);
+    call->options.build_for = asked_for;
     build.used_target = true;
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
-        GP_APPEND(call.context, &build.parts[id].target.machines, *machine);
+        GP_APPEND(call->context, &build.parts[id].target.machines, *machine);
     return build;
 }
 
@@ -162,7 +164,7 @@ int gp_command_doctor(gp_invocation *call) {
     call->settings.launch = call->options.launch != NULL;
     show_progress(context, "asking the drivers...");
     diagnosis.machine = gp_probe_machine(context, &call->settings, GP_EVERY_BACKEND, NULL);
-    gp_build build = build_for_machine(*call, &diagnosis.machine);
+    gp_build build = build_for_machine(call, &diagnosis.machine);
     note_target(context, &diagnosis.notes,
                 call->options.build_for ? "--build-for" : "GPUPROBE_BUILD_FOR",
                 gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR")));

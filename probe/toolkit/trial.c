@@ -76,15 +76,20 @@ static gp_strings arguments_of_check(gp_context *context, const trial_job *job) 
     return words;
 }
 
-/* The last words of a build step that failed, else the start of CMake's own error. */
+/* The error or the last words of a build step that failed, else the start of CMake's own error. */
 static const char *complaint_in_log(gp_context *context, const char *log) {
     gp_strings lines = gp_split(context, log, "\r\n");
     gp_text error = gp_text_new(context);
+    const char *step_error = NULL;
     bool in_error = false;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
-        if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** [")))
-            return gp_trimmed(context, lines.items[i - 1], strlen(lines.items[i - 1]));
+        if (!step_error && gp_contains(line, ": error"))
+            step_error = line;
+        if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** ["))) {
+            step_error = gp_or(step_error, lines.items[i - 1]);
+            return gp_trimmed(context, step_error, strlen(step_error));
+        }
         gp_strings words = gp_split(context, in_error && *line == ' ' ? line : NULL, GP_SPACE);
         for (size_t w = 0; w < words.count; w++)
             gp_text_join(&error, " ", words.items[w]);

@@ -151,7 +151,7 @@ test_three_back_ends_share_one_header() {
     for line in 'HAVE_CUDA 1' 'ROCM_ARCHITECTURES "gfx90a"' 'HAVE_ZE 0' 'GPU_MAX_CC 75' 'GPU_HIP_USABLE 1'; do
         holds "$BUILD/demo_gpu.h" "DEMO_$line"
     done
-    same "$(result HIPCXX) $(result GPUPROBE_HIP_FLAGS)" "$CLANG --rocm-path=$WORK/rocm-6.2 --offload-arch=gfx90a"
+    same "$(result HIPCXX) $(result GPUPROBE_HIP_FLAGS)" "$CLANG --rocm-path=$WORK/rocm-6.2 -xhip --offload-arch=gfx90a"
     holds "$BUILD/demo-hip.stamp" gfx90a
     same "$(find "$BUILD" -name '*-build-*.pc')" ''
 

@@ -43,7 +43,7 @@ test_needs() {
     exits 1 gpuprobe check --min-cc 8.0 --min-devices 2
     said 'needs 2 GPUs' 'only 1 will do'
     exits 1 gpuprobe check --min-memory 80GiB
-    said '80.0 GiB' '14.6 GiB'
+    said 80GiB '14.6 GiB'
     exits 1 gpuprobe check --min-driver 12.10
     said 'CUDA 12.10' 'CUDA 12.4'
     machine 'host GB10'

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2016 # CMake expands its own variables.
 # What the generated files and the tests say is what nvcc is told.
 
+export SHARES_CHECKS=1
+
 claim_is() { holds "$1/demo_gpu.h" "#define DEMO_CUDA_ARCHITECTURES \"$2\""; }
 
 test_files_and_tests_follow_the_projects_own_list() {

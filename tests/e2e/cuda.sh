@@ -1,6 +1,8 @@
 # shellcheck shell=sh
 # Enabling CUDA, with real compilers and simulated GPUs.
 
+export SHARES_CHECKS=1
+
 # The machine code that the last build's command for a source asked for.
 compiled_for() {
     same "$(grep -- "-c [^ ]*$1" "$WORK/out" | grep -oE 'sm_[0-9]+[af]?' | sort -u | xargs)" "$2" "$1"
@@ -13,7 +15,7 @@ test_users_list_wins_and_touches_nothing() {
     echo 'gpuprobe_component(cuda)
 gpuprobe_component(newer MIN_CC 9.0)
 gpuprobe_generate()
-gpuprobe_install(REPROBE)' | kernel_project
+gpuprobe_install()' | kernel_project
     export ASAN_OPTIONS=detect_leaks=0
     CUDAARCHS='80-real;100f-real' succeeds strace -f -e trace=%file -o trace sh -ec \
         "cmake -S demo -B build -DCMAKE_PREFIX_PATH='$PREFIX'; cmake --build build -v; cmake --install build --prefix installed"

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2034 # DEMO is for support/projects.sh.
 # The CMake and pkg-config examples. build_systems.sh has the others.
 
+export SHARES_CHECKS=1
+
 test_saxpy_with_a_toolkit_and_no_gpu() {
     needs_nvcc
     DEMO=$SOURCE/examples/saxpy

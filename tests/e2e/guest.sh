@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2016 # The dollars are for CMake.
 # What a project set wins, and its neighbours notice nothing. Real compilers, simulated GPUs.
 
+export SHARES_CHECKS=1
+
 guest_on() {
     needs ninja
     needs_new_nvcc
@@ -20,12 +22,13 @@ add_library(demo STATIC own.cu)
 gpuprobe_target_component(demo cuda SOURCES any.cu)
 gpuprobe_target_component(demo newer SOURCES newer.cu)
 set_target_properties(demo PROPERTIES CUDA_ARCHITECTURES "${OWN}")
+gpuprobe_generate()
 END
     configure '-DOWN=75-virtual;86-real;90-real'
     same "$(code_of later.cu)|$(code_of off.cu)" 'sm_75 sm_90|sm_90'
     same "$(code_of any.cu)|$(code_of own.cu)" 'compute_75 sm_86 sm_90|compute_75 sm_86 sm_90'
     same "$(code_of newer.cu)" 'sm_86 sm_90'
-    said 'demo builds newer for 86-real;90-real' 'The header and the tests go by 90-real'
+    said 'demo builds newer for 86-real;90-real' 'the tests of newer go by 86-real;90-real'
     did_not_say Warning 'early builds'
     # The list of the first component alone, which the target was not created with.
     configure -DOWN=90-real

@@ -45,16 +45,16 @@ int main(void) { return launch(); }'
     project <<'END'
 foreach(name IN ITEMS cuda hip)
   gpuprobe_component(${name} BACKEND ${name})
-  add_executable(${name} main.c)
-  gpuprobe_target_component(${name} ${name} SOURCES $<$<PLATFORM_ID:Linux>:kernel.cu>)
+  add_executable(with_${name} main.c)
+  gpuprobe_target_component(with_${name} ${name} SOURCES $<$<PLATFORM_ID:Linux>:kernel.cu>)
 endforeach()
 set_source_files_properties(kernel.cu PROPERTIES COMPILE_DEFINITIONS OWN_SETTING=1 ${MARK})
 END
     for mark in '' 'LANGUAGE;HIP'; do
         configure '-DGPUPROBE_BUILD_FOR=80;gfx90a' "-DMARK=$mark" -Werror=dev
         build
-        holds "$BUILD/cuda" .nv_fatbin
-        holds "$BUILD/hip" amdgcn-amd-amdhsa--gfx90a
+        holds "$BUILD/with_cuda" .nv_fatbin
+        holds "$BUILD/with_hip" amdgcn-amd-amdhsa--gfx90a
     done
     sed -i 's/:kernel.cu>/:kernel$<CONFIG>.cu>/' "$DEMO/CMakeLists.txt"
     configure_fails -DGPUPROBE_BUILD_FOR=none

@@ -170,10 +170,10 @@ test_the_recipe_and_libraries() {
 test_answers_are_kept_until_the_device_libraries_change() {
     usual_rocm
     machine 'amd gfx1100 gfx1102' rocr
-    generate_as 0 '' --cache-dir cache
+    generate_as 0 ,mode=on --cache-dir cache
     : >"$ROCM_PATH/calls"
-    generate_as 0 '' --cache-dir cache
-    said 'for gfx1100; '
+    generate_as 0 ,mode=on --cache-dir cache
+    said 'lack gfx1102'
     lacks "$ROCM_PATH/calls" -###
     lacks "$ROCM_PATH/calls" trial.hip
     touch "$ROCM_PATH/bitcode/oclc_isa_version_1102.bc"
@@ -199,7 +199,7 @@ test_level_zero() {
     said 'ze is off: no-gpu'
     machine intel ze_driver
     succeeds "$@" ze,backend=ze
-    said 'warning: ze is off: no level_zero/ze_api.h was found; set ZE_ROOT'
+    said 'warning: ze is off: no level_zero/ze_api.h was found' ZE_ROOT
     export ZE_ROOT="$WORK/ze"
     succeeds "$@" ze,backend=ze,min-toolkit=1.13
     said 'needs Level Zero 1.13 or later, and the toolkit is Level Zero 1.12'

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2034 # DEMO is for support/projects.sh.
 # Install time: GpuProbe's own, and that of a project that uses it.
 
+export SHARES_CHECKS=1
+
 files_in() { (cd "$1" && find . ! -type d | sort | xargs); }
 
 installing_project() {

@@ -86,7 +86,7 @@ test_help_and_completion_give_each_command_the_options_it_takes() {
     for command in $(help_commands); do
         # The surplus words stop the command before it does anything.
         taken=$(for option in $(help_options); do
-            case $option in --min-memory) value=1GB ;; --backend) value=hip ;; *) value=1 ;; esac
+            case $option in --min-memory) value=1GB ;; --backend) value=hip ;; --architectures) value=80 ;; *) value=1 ;; esac
             gpuprobe "$command" "$option" "$value" surplus words 2>&1 | grep -q "does not take" ||
                 echo "$option"
         done)

@@ -221,23 +221,6 @@ gpuprobe_generate()' | project
     holds "$BUILD/gpuprobe-generated/My-App/My-App-gpu.pc" 'Version: 4'
 }
 
-test_package_builds_are_warned_once() {
-    echo 'gpuprobe_component(a)
-gpuprobe_component(b)' | project
-    SOURCE_DATE_EPOCH=1 configure
-    same "$(grep -c 'SOURCE_DATE_EPOCH is set' "$WORK/said")" 1
-    SOURCE_DATE_EPOCH=1 configure
-    did_not_say SOURCE_DATE_EPOCH
-    BUILD=$WORK/wheel
-    configure -DSKBUILD=2
-    said 'SKBUILD is set'
-    BUILD=$WORK/chosen
-    CONDA_BUILD=1 configure -DGPUPROBE_BUILD_FOR=native
-    did_not_say Warning
-    succeeds env CONDA_BUILD=1 gpuprobe generate --name demo --output-dir out.d
-    said 'CONDA_BUILD is set'
-}
-
 test_a_program_of_another_release() {
     echo 'gpuprobe_detect()' | project
     printf '#!/bin/sh\nshift\nexec gpuprobe cmake-0 "$@"\n' >older

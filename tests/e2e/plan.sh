@@ -105,7 +105,7 @@ test_bad_lists() {
 8.6.0|8.6.0
 80a|'a' begins at 90
 Ampere+Tegra|is not an architecture
-nativ|A target is native
+nativ|The choices are native
 ;|empty
 100 100f|both 100 and 100f
 80 120|120 was asked for, but CUDA 12.4

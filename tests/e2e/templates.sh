@@ -42,6 +42,7 @@ device0_memory_mib=81090
 device0_multiprocessors=132
 device0_cuda_cores=16896
 device0_architecture=sm_90
+device0_kind=discrete
 device1_name=NVIDIA A10G
 device1_vendor=nvidia
 device1_cc=86
@@ -49,13 +50,15 @@ device1_memory_mib=22502
 device1_multiprocessors=80
 device1_cuda_cores=10240
 device1_architecture=sm_86
+device1_kind=discrete
 device2_name=
 device2_vendor=amd
 device2_cc=0
 device2_memory_mib=0
 device2_multiprocessors=0
 device2_cuda_cores=0
-device2_architecture=gfx1100'
+device2_architecture=gfx1100
+device2_kind=discrete'
 
 test_every_value_reaches_a_template() {
     mixed_machine

@@ -3,6 +3,7 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include): only the program has these. */
 #include "output/capture_text.c"
+#include "output/scrub.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 #include "os/process.h"
@@ -40,8 +41,9 @@ static void examine(gp_context *context, const gp_text *input) {
         return;
     replay(context, &file.capture);
 
-    gp_identity identity = {"/sysroot", "/root", gp_split(context, "erika", " "), {0}};
-    gp_capture_anonymise(context, &file.capture, &identity);
+    gp_record name = {"erika", "user"};
+    gp_scrubber scrubber = {context, "/sysroot", "/root", "/home/user", {&name, 1}, {0}};
+    gp_scrub_capture(&scrubber, &file.capture);
     for (size_t i = 0; i < file.capture.count; i++) {
         const gp_capture_entry *entry = &file.capture.items[i];
         gp_strings paths = gp_split(context, entry->value, GP_SPACE ":");

@@ -3,7 +3,7 @@
 
 # By component, so that the manifest of the user's own install is left alone.
 install_for_tests() {
-    rm -rf "$PREFIX"
+    rm -rf "$PREFIX" "$OWN_BUILD/tests/checks"
     for component in Runtime Development Machine; do
         succeeds cmake --install "$OWN_BUILD" --prefix "$PREFIX" --component "$component" --config "$1"
     done

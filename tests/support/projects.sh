@@ -107,7 +107,21 @@ run_cmake() {
         -DCMAKE_INSTALL_LIBDIR=lib "$@"
 }
 
-configure() { succeeds run_cmake "$@"; }
+# With SHARES_CHECKS=1, a file's cases pass the scratch check's memos on to each other. GpuProbe takes
+# a memo only for the same toolchain and settings.
+configure() {
+    if [ -z "${SHARES_CHECKS:-}" ] || [ -e "$BUILD" ]; then
+        succeeds run_cmake "$@"
+        return
+    fi
+    memos=$BUILD/CMakeFiles/GpuProbe/memos
+    shared=$OWN_BUILD/tests/checks/$(echo "$(readlink "$WORK/bin/cmake") ${CMAKE_GENERATOR:-}" | cksum | tr ' ' -)
+    mkdir -p "$memos" "$shared"
+    cp "$shared"/check-* "$memos" 2>/dev/null || true
+    succeeds run_cmake "$@"
+    cp -n "$memos"/check-* "$shared" 2>/dev/null || true
+}
+
 configure_fails() { exits 1 run_cmake "$@"; }
 build() { succeeds cmake --build "$BUILD" --verbose "$@"; }
 

@@ -47,7 +47,7 @@ static void check_amd_chips(gp_context *context) {
         const char *architecture;
     } products[] = {{0x738c, "gfx908"},  {0x740f, "gfx90a"},  {0x74a1, "gfx942"},
                     {0x73bf, "gfx1030"}, {0x73df, "gfx1031"}, {0x747e, "gfx1101"},
-                    {0x7550, "gfx1201"}, {0x1638, "gfx90c"},  {0x73ff, ""},
+                    {0x7550, "gfx1201"}, {0x1638, "gfx90c"},  {0x73ff, "gfx1032"},
                     {0x73a8, ""},        {0x7fff, ""}};
     for (size_t i = 0; i < GP_COUNT(products); i++)
         CHECK(gp_equal(gp_or(gp_gfx_of_pci_id(context, products[i].id), ""),

@@ -20,8 +20,7 @@ static bool uses_nvidia_nodes(const gp_evidence *evidence) {
 /* Only NVIDIA's installer brings the library, but it stays when the GPU goes. */
 static bool windows_driver_hints_at_gpu(const gp_evidence *evidence) {
     const gp_driver_answer *driver = &evidence->driver;
-    return evidence->survey->windows && !evidence->survey->pci_listed &&
-           evidence->driver_files.count && driver->offered != 0 &&
+    return evidence->survey->windows && evidence->driver_files.count && driver->offered != 0 &&
            driver->error_code != GP_CUDA_ERROR_NO_DEVICE &&
            driver->error_code != GP_CUDA_ERROR_STUB_LIBRARY;
 }
