@@ -1,6 +1,6 @@
 /* A capture: every answer that the system gave to the sources, so that it can be judged elsewhere.
  * It holds what was read and not what was concluded, so a later release judges it by its own rules.
- * docs/captures.md has the format. */
+ * docs/troubleshooting.md has the format. */
 #ifndef GP_DETECT_CAPTURE_H
 #define GP_DETECT_CAPTURE_H
 

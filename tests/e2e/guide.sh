@@ -1,10 +1,11 @@
 # shellcheck shell=sh
-# docs/guide.md, followed from its first block of code to its last.
+# docs/porting.md, followed from its first block of code to the section on existing projects.
 
 # Cuts the page into block-1, block-2 and so on, and lists each one's language.
 cut_guide() {
-    awk '/^```/ { if (file) { close(file); file = "" } else { file = "block-" ++count; print substr($0, 4) } next }
-         file { print >file }' "$SOURCE/docs/guide.md" >languages
+    awk '/^## A project that has/ { exit }
+         /^```/ { if (file) { close(file); file = "" } else { file = "block-" ++count; print substr($0, 4) } next }
+         file { print >file }' "$SOURCE/docs/porting.md" >languages
     BLOCK=0
 }
 
@@ -20,9 +21,9 @@ write() { next_block "$1" && cp "$FILE" "$2"; }
 add_to_project() { next_block cmake && cat "$FILE" >>CMakeLists.txt; }
 run_commands() { next_block sh && succeeds sh -e "$FILE"; }
 
-# shows [LANGUAGE]: the last commands printed the block's lines in this order, and perhaps others.
+# The last commands printed the block's lines in this order, and perhaps others.
 shows() {
-    next_block "${1:-text}"
+    next_block text
     sed "s|$GPUPROBE_SYSROOT||g" "$WORK/said" | diff --minimal "$FILE" - >"$WORK/difference" || true
     ! grep -q '^<' "$WORK/difference" || fail "block $BLOCK is not what was printed:
 $(cat "$WORK/difference")"
@@ -36,37 +37,15 @@ test_from_cpu_to_install() {
     cd demo || exit
 
     machine 'host T4'
-    run_commands
-    shows
-    machine 'hardware T4' 'file .dockerenv'
-    succeeds gpuprobe
-    shows
-
-    machine 'host T4'
-    write c main.c
-    add_to_project
-    run_commands
-    shows
-
     add_to_project
     write cuda square.cu
     write c main.c
-    run_commands
-    shows
-    run_commands
-    shows c
-
-    add_to_project
-    run_commands
-    shows
+    for _ in build use; do
+        run_commands
+        shows
+    done
     exits 8 env CUDA_VISIBLE_DEVICES=-1 GPUPROBE_REQUIRE_GPU=1 ctest --test-dir build
-
-    add_to_project
-    run_commands
-    shows
     exists installed/include/demo_gpu.h
-    run_commands
-    shows
 
     machine
     run_commands

@@ -47,16 +47,28 @@ int main(void) { return DEMO_HAVE_CUDA; }'
     succeeds "$BUILD/demo"
     succeeds ctest --test-dir "$BUILD"
     said 'kernels (Skipped)'
-    machine 'hardware RTX4090' 'file .dockerenv'
-    configure
-    said "$(snippet README.md text 2 | tail -n 2 | tr -s '[:space:]' ' ' | sed 's/, ….*//')"
+    machine 'host T4'
+    "$PREFIX/bin/gpuprobe" | sed "s|$GPUPROBE_SYSROOT||" >report
+    snippet README.md text 1 | diff - report
 }
 
-# Another test runs the guide.
-test_report_and_header_are_those_of_the_guide() {
-    snippet README.md text 1 >shown
-    snippet README.md c 1 >>shown
-    same "$(grep -vxFf "$SOURCE/docs/guide.md" shown || true)" '' 'lines that the guide lacks'
+# shown PAGE: the last command printed the lines of the page's first block of text.
+shown() {
+    sed "s|$GPUPROBE_SYSROOT||g" "$WORK/said" >printed
+    same "$(snippet "$1" text 1 | grep -vxFf printed || true)" '' "lines of $1 that were not printed"
+}
+
+test_each_readers_page_starts_with_what_is_printed() {
+    : | project
+    machine 'host GTX1080'
+    toolkit 12.4 "$GPUPROBE_SYSROOT/usr/local/cuda-12.4"
+    toolkit 13.0 "$GPUPROBE_SYSROOT/usr/local/cuda"
+    PATH=${NVCC%/*}:$PATH
+    (cd demo && CMAKE_PREFIX_PATH=$PREFIX succeeds sh -ec "$(snippet docs/building.md sh 1)")
+    shown docs/building.md
+    echo 'gpuprobe_component(cuda NO_LANGUAGE)' | project
+    (cd demo && succeeds sh -ec "rm -r build; export CMAKE_PREFIX_PATH='$PREFIX'; $(snippet docs/packaging.md sh 1)")
+    shown docs/packaging.md
 }
 
 test_cmake_pages() {
@@ -69,8 +81,8 @@ test_cmake_pages() {
     said 'whole (Skipped)' 'pair (Skipped)' 'small (Skipped)'
 }
 
-test_migrating_page() {
-    snippet docs/migrating.md cmake 1 | project
+test_porting_page() {
+    snippet docs/porting.md cmake 2 | project
     CUDACXX=$WORK/no-nvcc configure
     said 'cuda is OFF'
 }
