@@ -1,16 +1,25 @@
 # Keeps the generated files and the tests true to what is compiled, where a project sets a list of
 # its own after a component.
 #
-# component/<key> has: directory; targets; question, the last one about its lists; and compiled, the
-# answer. project/<PROJECT> has: generations, and generation/<n>, the requests that wrote its files;
+# component/<key> has: directory and language, if it has a list; targets; question, the last one
+# about its lists; and compiled, the answer.
+# project/<PROJECT> has: generations, and generation/<n>, the requests that wrote its files;
 # and is_stale, if a component's answer has changed since.
+
+# Starts to follow a component that has enabled its language here.
+function(_gpuprobe_note_planned_list key language list)
+  get_filename_component(project_id ${key} DIRECTORY)
+  _gpuprobe_append(project/${project_id} compiling ${key})
+  _gpuprobe_set(component/${key} directory "${CMAKE_CURRENT_BINARY_DIR}")
+  _gpuprobe_set(component/${key} language ${language})
+  _gpuprobe_set(component/${key} compiled "${list}")
+endfunction()
 
 # Sets `out` to entries for the lists that a component's kernels get, or to "" if none is the
 # project's own. With no target that has kernels, the directory's variable tells.
 function(_gpuprobe_describe_own_lists out key)
-  _gpuprobe_read_component(${key})
-  _gpuprobe_get(its component/${key} directory targets)
-  set(language ${component_language})
+  _gpuprobe_get(its component/${key} directory language targets)
+  set(language ${its_language})
   get_directory_property(list DIRECTORY "${its_directory}"
                          DEFINITION CMAKE_${language}_ARCHITECTURES)
   get_directory_property(union DIRECTORY "${its_directory}" DEFINITION _gpuprobe_${language}_union)
@@ -21,6 +30,7 @@ function(_gpuprobe_describe_own_lists out key)
   set(entries "")
   set(has_own FALSE)
   foreach(target IN LISTS its_targets)
+    _gpuprobe_read_component(${key})
     get_property(sources TARGET ${target} PROPERTY SOURCES)
     _gpuprobe_read_target_list(its ${target} ${component_backend})
     if(NOT "${sources}" MATCHES "\\.(cu|hip)($|[;,>])")
@@ -40,36 +50,32 @@ function(_gpuprobe_describe_own_lists out key)
   set(${out} "${entries}" PARENT_SCOPE)
 endfunction()
 
-# Sets `out` to the architectures that all of a component's kernels have now, and tells the program.
-function(_gpuprobe_compiled_architectures out key)
-  _gpuprobe_read_component(${key})
-  _gpuprobe_get(its component/${key} question compiled)
+# Tells the program of a change to a component's lists, and keeps the code that all of them have.
+function(_gpuprobe_settle_compiled key)
+  _gpuprobe_get(its component/${key} language question compiled)
   set(question "")
-  if(component_language AND NOT component_architectures STREQUAL "")
+  if(its_language)
     _gpuprobe_describe_own_lists(question ${key})
   endif()
-  if(its_question STREQUAL "")
-    set(its_compiled "${component_architectures}")
+  if(question STREQUAL its_question)
+    return()
   endif()
-  if(NOT question STREQUAL its_question)
-    _gpuprobe_set(component/${key} question "${question}")
-    _gpuprobe_add(question question compiled key ${key})
-    _gpuprobe_ask(answer "${question}")
-    cmake_language(EVAL CODE "${answer}")
-    if(NOT answer_list STREQUAL its_compiled)
-      _gpuprobe_set(project/${component_project_id} is_stale TRUE)
-    endif()
-    set(its_compiled "${answer_list}")
+  _gpuprobe_set(component/${key} question "${question}")
+  _gpuprobe_add(question question compiled key ${key})
+  _gpuprobe_ask(answer "${question}")
+  cmake_language(EVAL CODE "${answer}")
+  if(NOT answer_list STREQUAL its_compiled)
+    get_filename_component(project_id ${key} DIRECTORY)
+    _gpuprobe_set(project/${project_id} is_stale TRUE)
     _gpuprobe_set(component/${key} compiled "${answer_list}")
   endif()
-  set(${out} "${its_compiled}" PARENT_SCOPE)
 endfunction()
 
 # Brings the program, and the files that a project has generated so far, up to date.
 function(_gpuprobe_follow_compiled project_id)
   _gpuprobe_get(its project/${project_id} compiling)
   foreach(key IN LISTS its_compiling)
-    _gpuprobe_compiled_architectures(unused ${key})
+    _gpuprobe_settle_compiled(${key})
   endforeach()
   _gpuprobe_get(its project/${project_id} is_stale generations)
   _gpuprobe_set(project/${project_id} is_stale FALSE)

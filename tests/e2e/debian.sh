@@ -87,6 +87,7 @@ test_build_lint_install_and_remove() {
     ROOT=$WORK/root
     PC_FOLDER=$ROOT/usr/lib/$(dpkg-architecture -q DEB_HOST_MULTIARCH)/pkgconfig
 
+    export DEB_BUILD_OPTIONS=noopt
     machine 'host A100'
     build_packages
     same "$(driver_calls load)" 0 'looks at the build machine'

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2016,SC2034 # CMake expands its own variables; projects.sh reads DEMO.
 # The CMake module with HIP and Level Zero. The compiler is real, and no kernel runs.
 
+export SHARES_CHECKS=1
+
 hip_sources() {
     for name; do
         source_file "$name.hip" "#include <hip/hip_runtime.h>
@@ -67,7 +69,7 @@ test_clang_gets_a_gcc_that_has_a_cxx_library() {
     newest=$WORK/gcc/lib/gcc/$(gcc -dumpmachine)/99
     mkdir -p "$newest"
     ln -s "$(dirname "$(gcc -print-libgcc-file-name)")"/crt* "$newest"
-    export CCC_OVERRIDE_OPTIONS="#^--gcc-toolchain=$WORK/gcc"
+    export SHARES_CHECKS='' CCC_OVERRIDE_OPTIONS="#^--gcc-toolchain=$WORK/gcc"
     echo 'gpuprobe_component(rocm BACKEND hip)
 add_executable(demo main.c)
 gpuprobe_target_component(demo rocm SOURCES kernel.hip)' | project

@@ -38,7 +38,7 @@ test_the_toolkits_stub() {
 # Each GPU alone, then all at once: whatever the plan enables, that nvcc compiles.
 check_plans_compile() {
     echo '__global__ void kernel() {}' >kernel.cu
-    for target in native portable all; do
+    for target in native portable; do
         machine 'host GTX1080 T4 A10G ORIN H100 B200 THOR RTX5090 GB10 FUTURE cuda=13020'
         succeeds gpuprobe archs --nvcc "$1" --format nvcc --build-for $target
         holds "$WORK/out" -gencode

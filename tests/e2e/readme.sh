@@ -11,7 +11,7 @@ snippet() {
 fresh_checkout() {
     mkdir checkout home
     (cd "$SOURCE" && cp -R CMakeLists.txt LICENSE cmake examples probe share templates "$WORK/checkout")
-    export HOME="$WORK/home"
+    export HOME="$WORK/home" CMAKE_BUILD_TYPE=Debug
     cd checkout || exit
     PATH=$(echo "$PATH" | sed "s|$PREFIX/bin:||")
 }

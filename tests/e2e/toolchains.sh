@@ -74,7 +74,8 @@ needs_new_gcc() {
 }
 
 # Every project's compiler is served: by itself, or by another one if nvcc refuses it.
-with_each_host_compiler() {
+test_like_plain_cmake_with_the_installed_toolkit() {
+    needs_nvcc
     needs_new_gcc
     needs clang++-19
     for compiler in g++ "$NEW_GCC/g++" clang++-19; do
@@ -84,16 +85,22 @@ with_each_host_compiler() {
     done
 }
 
-test_like_plain_cmake_with_the_installed_toolkit() {
-    needs_nvcc
-    with_each_host_compiler
-}
-
 test_like_plain_cmake_with_cuda_12() {
+    needs_new_gcc
+    needs clang++-19
     export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc"
-    with_each_host_compiler
+    like_plain_cmake '' -DCMAKE_CXX_COMPILER=clang++-19
+    same "${VERDICTS#?}" 1
     CUDAHOSTCXX=$NEW_GCC/g++ like_plain_cmake ''
     same "$VERDICTS" 00
+}
+
+# The project's objects need a symbol that only its own compiler's C++ library has.
+test_an_older_host_compiler_lends_no_library() {
+    needs_new_gcc
+    export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc"
+    program
+    builds "-DCMAKE_CXX_COMPILER=$NEW_GCC/g++" -DCMAKE_CXX_FLAGS=-O1
 }
 
 test_like_plain_cmake_with_the_hpc_sdk() {

@@ -16,7 +16,7 @@ platform() {
     (
         flock 9
         succeeds cmake -S "$SOURCE" -B "$target_build" "-DCMAKE_TOOLCHAIN_FILE=$TOOLCHAINS/$1.cmake" \
-            "-DCMAKE_C_FLAGS=$STRICT_FLAGS" -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_INSTALL_LIBDIR=lib \
+            "-DCMAKE_C_FLAGS=$STRICT_FLAGS" -DCMAKE_C_FLAGS_RELEASE=-O0 -DCMAKE_INSTALL_LIBDIR=lib \
             -DBUILD_TESTING=OFF
         succeeds cmake --build "$target_build"
         succeeds cmake --install "$target_build" --prefix "$TARGET_PREFIX"
