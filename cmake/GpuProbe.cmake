@@ -55,8 +55,8 @@ endmacro()
 
 # gpuprobe_select(<name> FROM <component>... [FALLBACK <word>] [PROJECT <name>])
 #
-# Sets <PROJECT>_<NAME> to the first of the components that is switched ON; else the first that is on
-# for a usable GPU; else the first that is on; else the fallback, without which that is an error.
+# Sets <PROJECT>_<NAME> to the first of the components that is switched ON; else the first that is
+# on for a usable GPU; else the first that is on; else the fallback, without which that is an error.
 function(gpuprobe_select name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "FALLBACK;PROJECT" "FROM")
   _gpuprobe_check_arguments(gpuprobe_select)
@@ -95,9 +95,9 @@ endfunction()
 
 # gpuprobe_target_component(<target> <component> [PUBLIC] [SOURCES <file>...] [PROJECT <name>])
 #
-# Does nothing if the component is off, or is a selection's fallback. Otherwise adds the sources, with
-# kernels in that component's language and for its architectures alone, and links its libraries and
-# runtime. With PUBLIC, and from an INTERFACE library, the target's users get those too.
+# Does nothing if the component is off, or is a selection's fallback. Otherwise adds the sources,
+# with kernels in that component's language and for its architectures alone, and links its libraries
+# and runtime. With PUBLIC, and from an INTERFACE library, the target's users get those too.
 function(gpuprobe_target_component target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "PUBLIC" "PROJECT" "SOURCES")
   list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES SOURCES)

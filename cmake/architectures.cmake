@@ -1,9 +1,9 @@
 # Compiling each kernel source of a target for its own component's architectures. CMake has only a
 # property for the whole target, so where sources differ that is switched off and each gets flags.
 #
-# The record target/<target>/<back end> has: components; source/<path>, the components of one source;
-# inherited, the list that the target was created with, if a component has since replaced that; and
-# own_list, once its property is no longer the project's.
+# The record target/<target>/<back end> has: components; source/<path>, the components of one
+# source; inherited, the list that the target was created with, if a component has since replaced
+# that; and own_list, once its property is no longer the project's.
 
 # Where a component changes the directory's list, the targets so far did not ask for the old one.
 function(_gpuprobe_note_inherited_lists key)

@@ -104,7 +104,7 @@ endfunction()
 function(_gpuprobe_refuse_cross_build)
   if(CMAKE_CROSSCOMPILING)
     message(FATAL_ERROR "GpuProbe answered for this machine before project(), but this is a cross "
-                        "build. Set GPUPROBE_BUILD_FOR to portable, a list, a saved report or none.")
+                        "build. Set GPUPROBE_BUILD_FOR to portable, a list, a report or none.")
   endif()
 endfunction()
 

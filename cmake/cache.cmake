@@ -96,9 +96,10 @@ function(_gpuprobe_review_cache backend)
     get_property(help CACHE ${variable} PROPERTY HELPSTRING)
     set(entry "${help}=$CACHE{${variable}}")
     set(may_be_default FALSE)
+    set(compiler CMAKE_${language}_COMPILER)
     if((language IN_LIST enabled AND NOT DEFINED ${memory})
-       OR ("${${memory}}" STREQUAL "=" AND (language IN_LIST enabled
-                                            OR DEFINED CACHE{CMAKE_${language}_COMPILER})))
+       OR ("${${memory}}" STREQUAL "="
+           AND (language IN_LIST enabled OR DEFINED CACHE{${compiler}})))
       set(may_be_default TRUE)
     endif()
     if(entry STREQUAL "=" OR entry STREQUAL "${${memory}}" OR variable IN_LIST its_open_at_component

@@ -5,7 +5,7 @@
 #   configure              known (see ask.cmake), backends (those named), program, request_file
 #   backend/<name>         row; open, unchosen and from_environment (see cache.cmake)
 #   project/<PROJECT>      is_generated, has_package_file, fallbacks; exported and compiling (keys)
-#   component/<key>        code: sets component_* and library_*; answer: the program's, until applied
+#   component/<key>        code: sets component_* and library_*; answer: the program's
 #   target/<target>/…      see kernels.cmake, architectures.cmake and link.cmake
 # compiled.cmake adds fields of its own.
 

@@ -261,7 +261,8 @@ function(_gpuprobe_publish_component key)
   add_feature_info(${component_option} ${component_on} "${component_reason}")
 endfunction()
 
-# For find_package(GpuProbe COMPONENTS <back end>...): each is found as an AUTO component would be on.
+# For find_package(GpuProbe COMPONENTS <back end>...): each is found as an AUTO component would be
+# on.
 function(_gpuprobe_find_components)
   _gpuprobe_get(all backends names)
   list(JOIN all_names ", " names)

@@ -71,7 +71,8 @@ function(_gpuprobe_before_enabling key)
     set(types FILEPATH STRING FILEPATH)
     foreach(part field type IN ZIP_LISTS parts fields types)
       if(NOT answer_${field} STREQUAL "")
-        set(${own}_${part} "${answer_${field}}" CACHE ${type} "${component_language} ${field}" FORCE)
+        set(${own}_${part} "${answer_${field}}" CACHE ${type} "${component_language} ${field}"
+            FORCE)
         mark_as_advanced(${own}_${part})
         unset(${own}_${part} PARENT_SCOPE)
       endif()
@@ -135,8 +136,8 @@ function(_gpuprobe_settle_cached_lists backend union lacks_default)
   _gpuprobe_set(backend/${backend} cached "$CACHE{${variable}}")
   _gpuprobe_first_time(first "${variable} in ${CMAKE_CURRENT_BINARY_DIR}")
   if(first)
-    cmake_language(EVAL CODE
-                   "cmake_language(DEFER CALL _gpuprobe_warn_of_hidden_list ${backend} ${variable})")
+    cmake_language(
+      EVAL CODE "cmake_language(DEFER CALL _gpuprobe_warn_of_hidden_list ${backend} ${variable})")
   endif()
 endfunction()
 

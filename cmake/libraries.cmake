@@ -1,7 +1,8 @@
 # Finding a component's libraries: as CMake's own targets, else with find_library. What the program
 # found fills in for layouts that this CMake does not know.
 
-# Gives the current directory CMake's targets for a component's toolkit, if CMake has a module for it.
+# Gives the current directory CMake's targets for a component's toolkit, if CMake has a module for
+# it.
 function(_gpuprobe_find_toolkit key)
   _gpuprobe_read_component(${key})
   if(NOT component_package OR TARGET ${backend_NAMESPACE}toolkit)
@@ -43,8 +44,8 @@ function(_gpuprobe_files_of_target out prefix target)
   set(${out} "${files}" PARENT_SCOPE)
 endfunction()
 
-# find_library into a cache entry. What we found before is dropped once it is gone, or the toolkit or
-# the named roots are others. Anyone else's entry has another help string, and stays.
+# find_library into a cache entry. What we found before is dropped once it is gone, or the toolkit
+# or the named roots are others. Anyone else's entry has another help string, and stays.
 function(_gpuprobe_find_library_file entry stem toolkit roots folders)
   set(help "Found by GpuProbe for ${toolkit}, given the roots:")
   get_property(old_help CACHE ${entry} PROPERTY HELPSTRING)

@@ -156,7 +156,7 @@ function(_gpuprobe_link_library target key name condition)
   endif()
   if(project_has_package_file AND backend_NAMESPACE
      AND (imported OR name IN_LIST component_runtimes))
-    set(installed $<1:${backend_NAMESPACE}${name}>) # Else an export may name what it is an alias of.
+    set(installed $<1:${backend_NAMESPACE}${name}>) # Else an export may resolve an alias.
   elseif(project_has_package_file)
     set(installed ${component_project}::gpu::${name})
   endif()

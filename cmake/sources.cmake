@@ -1,4 +1,5 @@
-# Where the probe's sources and the module's other files are. The bundle has its own version of this.
+# Where the probe's sources and the module's other files are. The bundle has its own version of
+# this.
 include("${CMAKE_CURRENT_LIST_DIR}/templates.cmake")
 
 # In the cache, so that the parent of a vendored copy sees it too.

@@ -5,8 +5,8 @@
 # lie outside CMakeFiles, which artifacts leave out and --fresh removes.
 #
 # The record `tests` has: build, the code that declares each set of needs; rules/<directory>, the
-# code that gives them to tests; directories; of_components, each "<needs>=<key>"; and pending, until
-# the rules are written.
+# code that gives them to tests; directories; of_components, each "<needs>=<key>"; and pending,
+# until the rules are written.
 
 # Fails unless the value is a whole number from 1 to `limit`.
 function(_gpuprobe_check_count command keyword value limit)
@@ -16,7 +16,8 @@ function(_gpuprobe_check_count command keyword value limit)
   endif()
 endfunction()
 
-# Appends a line to a test's needs, as probe/schedule/examine.c reads them, unless the value is empty.
+# Appends a line to a test's needs, as probe/schedule/examine.c reads them, unless the value is
+# empty.
 function(_gpuprobe_add_need out flag value)
   if(NOT value STREQUAL "")
     string(REGEX REPLACE "[\r\n]" " " value "${value}")

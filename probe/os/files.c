@@ -128,7 +128,7 @@ static void create_folders(gp_context *context, const char *folder) {
 }
 
 static bool is_saved_already(gp_context *context, const gp_file *file) {
-    gp_text old;
+    gp_text old = gp_text_new(context);
     return !gp_file_read(context, file->path, file->content.length, &old) &&
            old.length == file->content.length &&
            memcmp(old.data, file->content.data, old.length) == 0;

@@ -84,7 +84,8 @@ static const char *complaint_in_log(gp_context *context, const char *log) {
     bool in_error = false;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
-        if (!step_error && gp_contains(line, ": error"))
+        if (!step_error && (gp_contains(line, ": error") || gp_contains(line, ": cannot find") ||
+                            gp_contains(line, ": undefined reference")))
             step_error = line;
         if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** ["))) {
             step_error = gp_or(step_error, lines.items[i - 1]);

@@ -208,6 +208,7 @@ own_options() {
     mkdir tools
     ln -s /usr/bin/* tools
     rm -f tools/nvcc
+    # shellcheck disable=SC2123 # It is meant.
     PATH=$WORK/tools
 }
 

@@ -34,6 +34,7 @@ agrees_with_hip() {
 
 test_a_generated_mix() {
     build_programs
+    # shellcheck disable=SC3045 # Every sh on Linux has it.
     ulimit -c 0
     for chips in gfx90a 'gfx1032 gfx90a' 'gfx90a gfx900 gfx90a'; do
         machine "amd $chips" 'rocr old'

@@ -207,6 +207,7 @@ result_is() {
     grep -qE "#[0-9]+: $1 \.+ *\**$2" "$WORK/out" || fail "$1 is not $2 in: $(cat "$WORK/said")"
 }
 
+# shellcheck disable=SC2120 # Its arguments are optional.
 one_of_each() {
     suite "$@" <<'END'
 add_test(NAME cpu COMMAND true)

@@ -99,6 +99,10 @@ static gp_trial with_host(gp_trial trial, const char *host) {
     return trial;
 }
 
+static const char *first_host(gp_strings hosts) {
+    return hosts.count ? hosts.items[0] : "";
+}
+
 static const char *host_label(const char *host) {
     return *host ? host : "nvcc's default host compiler";
 }
@@ -143,7 +147,7 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
 /* Finding the others lists every folder of PATH, which is slow on WSL2 and over NFS. */
 static gp_strings hosts_to_try(gp_context *context, const gp_trial *trial) {
     gp_strings usual = gp_host_compilers(context, &trial->setup, false);
-    gp_trial first = with_host(*trial, usual.items[0]);
+    gp_trial first = with_host(*trial, first_host(usual));
     return gp_trial_passed_before(context, &first)
                ? usual
                : gp_host_compilers(context, &trial->setup, true);
@@ -188,7 +192,7 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
         if (!*hosts.items[i] && setup->cmake && !gp_trial_kernel(context, &each))
             break;
     }
-    trial = with_host(trial, hosts.items[0]);
+    trial = with_host(trial, first_host(hosts));
     const char *cure = cure_by_flags(context, trial);
     if (!cure && !may_choose && !toolkit->clang)
         cure = cure_by_host_compiler(context, &trial);
