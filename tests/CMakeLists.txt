@@ -16,6 +16,19 @@ foreach(build IN ITEMS current old)
 endforeach()
 target_compile_definitions(driver_old PRIVATE OLD_DRIVER)
 
+# The program, and a caller of the library, with calls into the system that can be made to fail.
+add_library(fault_wrappers OBJECT programs/fault_wrappers.c)
+foreach(call IN ITEMS malloc realloc calloc opendir rename write fork pipe2 kill prctl)
+  target_link_options(fault_wrappers INTERFACE LINKER:--wrap=${call})
+endforeach()
+add_executable(faulty $<TARGET_OBJECTS:gpuprobe_cli>)
+add_dependencies(faulty gpuprobe_cli)
+target_link_libraries(faulty PRIVATE fault_wrappers ${CMAKE_DL_LIBS})
+add_executable(bystander programs/library_bystander.c)
+target_link_libraries(bystander PRIVATE fault_wrappers gpuprobe_static)
+set_target_properties(faulty bystander PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>")
+
 get_filename_component(cmake_folder "${CMAKE_COMMAND}" DIRECTORY)
 file(CONFIGURE OUTPUT settings.sh @ONLY CONTENT [[
 TEST_CC='@CMAKE_C_COMPILER@'

@@ -1,15 +1,9 @@
 # shellcheck shell=sh
 # When the system fails the probe: whole files, a clear error, and no wrong verdict.
 
-WRAPPED='-Wl,--wrap=malloc,--wrap=realloc,--wrap=calloc,--wrap=opendir,--wrap=rename,--wrap=write
-    -Wl,--wrap=fork,--wrap=pipe2,--wrap=kill,--wrap=prctl'
-
-# Builds the program as ./faulty, in which FAULT makes calls fail: see fault_wrappers.c.
-build_faulty() {
-    # shellcheck disable=SC2086 # The flags are a list of words.
-    succeeds "$TEST_CC" $TEST_CFLAGS -I"$SOURCE/probe" -I"$SOURCE/probe/include" \
-        -I"$OWN_BUILD/CMakeFiles/GpuProbe/embedded" "$SOURCE/probe/program.c" \
-        "$SOURCE/tests/programs/fault_wrappers.c" -ldl -o faulty $WRAPPED
+# Brings the program as ./faulty, in which FAULT makes calls fail: see fault_wrappers.c.
+use_faulty() {
+    cp "$OWN_BUILD/tests/faulty" .
     export FAULT_MARK="$WORK/mark"
 }
 
@@ -43,7 +37,7 @@ each_file_is_whole() {
 files_are() { diff -r files "$1" || fail "the files are not the $1 ones"; }
 
 test_full_disk() {
-    build_faulty
+    use_faulty
     old_and_new
     for nth in 1 2 3; do
         FAULT="write $nth" && export FAULT
@@ -54,7 +48,7 @@ test_full_disk() {
 }
 
 test_failed_rename() {
-    build_faulty
+    use_faulty
     old_and_new
     export FAULT='rename 2'
     exits 2 generate_with ./faulty files
@@ -64,7 +58,7 @@ test_failed_rename() {
 }
 
 test_killed_while_writing() {
-    build_faulty
+    use_faulty
     old_and_new
     for nth in 1 2 3; do
         FAULT="die $nth" && export FAULT
@@ -133,7 +127,7 @@ test_closed_standard_streams() {
 }
 
 test_no_child_process() {
-    build_faulty
+    use_faulty
     machine 'host H100'
     for fault in 'fork:Resource temporarily unavailable' 'pipe:Too many open files'; do
         export FAULT="${fault%:*} 1+"
@@ -177,7 +171,7 @@ report_is_honest() {
 }
 
 test_no_memory_for_a_report() {
-    build_faulty
+    use_faulty
     mkdir marks
     for description in 'host H100' 'host H100 error=803'; do
         machine "$description"
@@ -196,7 +190,7 @@ files_are_honest() {
 }
 
 test_no_memory_for_generating() {
-    build_faulty
+    use_faulty
     mkdir marks
     old_and_new
     gpuprobe --json >node.json
@@ -237,7 +231,7 @@ test_preloaded_library_that_prints() {
 
 # The child lingers for 90 seconds: that it is still there shows that nobody waited for it.
 test_child_that_cannot_be_killed() {
-    build_faulty
+    use_faulty
     machine 'host H100 fault=cuInit:hang'
     FAULT='kill 1+' ./faulty --json --timeout 3 2>&1 | cat >out
     child=$(driver_callers hang)
@@ -310,7 +304,7 @@ test_interrupted_compiler_may_clean_up() {
 }
 
 test_command_of_run_inherits_no_child() {
-    build_faulty
+    use_faulty
     machine 'host H100 fault=cuInit:hang'
     # The command prints its id and that of the parent of the child, which still lingers.
     # shellcheck disable=SC2016 # For the inner shell.
@@ -323,11 +317,8 @@ test_command_of_run_inherits_no_child() {
 }
 
 test_caller_of_the_library_is_left_no_child() {
-    # shellcheck disable=SC2086 # The flags are a list of words.
-    succeeds "$TEST_CC" $TEST_CFLAGS -I"$PREFIX/include" "$SOURCE/tests/programs/library_bystander.c" \
-        "$SOURCE/tests/programs/fault_wrappers.c" "$PREFIX/lib/libgpuprobe.a" -pthread -ldl -o bystander $WRAPPED
     machine "smi echo \$\$ >$WORK/hung; exec sleep 30"
-    succeeds env FAULT='kill 1+' GPUPROBE_TIMEOUT=1 ./bystander
+    succeeds env FAULT='kill 1+' GPUPROBE_TIMEOUT=1 "$OWN_BUILD/tests/bystander"
     kill -KILL "$(cat hung)" || fail 'the child did not linger'
     said no-gpu
     did_not_say 'a child was left'

@@ -42,29 +42,26 @@ builds() {
     cp "$WORK/configured" "$WORK/said"
 }
 
-# like_plain_cmake LIBRARY [OPTION...]: whatever plain CMake builds, GpuProbe builds; and AUTO builds
-# whatever it turns on. Sets VERDICTS to plain CMake's result and ours, such as 01.
-like_plain_cmake() {
+# builds_with LIBRARY [OPTION...]: the program, calling that library of the toolkit if one is named.
+builds_with() {
     wanted_library=$1
     shift
-    set -- "-DCMAKE_CXX_FLAGS=-O1 ${wanted_library:+-DBLAS}" "$@"
+    rm -rf "$BUILD"
+    program "${wanted_library:+LIBRARIES $wanted_library}"
+    builds "-DCMAKE_CXX_FLAGS=-O1 ${wanted_library:+-DBLAS}" "$@"
+}
+
+# Whether the same sources build without GpuProbe.
+plain_cmake_builds() {
     rm -rf "$BUILD"
     program_sources
-    project CXX '' <<END
+    project CXX '' <<'END'
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 add_executable(demo main.cpp kernel.cu)
-target_link_libraries(demo CUDA::cudart_static ${wanted_library:+CUDA::$wanted_library})
+target_link_libraries(demo CUDA::cudart_static)
 END
-    plain=0
-    if { run_cmake -DCMAKE_CUDA_ARCHITECTURES=89-real "$@" && cmake --build "$BUILD"; } >plain.log 2>&1; then plain=1; fi
-    rm -rf "$BUILD"
-    program "${wanted_library:+LIBRARIES $wanted_library}"
-    configure "$@"
-    VERDICTS=$plain$(variable DEMO_HAVE_CUDA)
-    [ "$VERDICTS" != 10 ] || fail "plain CMake builds it, and cuda is off: $(variable DEMO_CUDA_REASON)"
-    build
-    [ "$VERDICTS" = 00 ] || succeeds "$BUILD/demo"
+    { run_cmake -DCMAKE_CUDA_ARCHITECTURES=89-real && cmake --build "$BUILD"; } >plain.log 2>&1
 }
 
 needs_new_gcc() {
@@ -74,25 +71,33 @@ needs_new_gcc() {
 }
 
 # Every project's compiler is served: by itself, or by another one if nvcc refuses it.
-test_like_plain_cmake_with_the_installed_toolkit() {
+test_builds_with_the_installed_toolkit() {
     needs_nvcc
     needs_new_gcc
     needs clang++-19
     for compiler in g++ "$NEW_GCC/g++" clang++-19; do
-        like_plain_cmake '' "-DCMAKE_CXX_COMPILER=$compiler"
-        same "${VERDICTS#?}" 1 "$compiler"
-        [ "$compiler" != g++ ] || same "$VERDICTS" 11 'the plain project must be sound'
+        builds_with '' "-DCMAKE_CXX_COMPILER=$compiler"
     done
 }
 
-test_like_plain_cmake_with_cuda_12() {
+test_builds_with_cuda_12() {
     needs_new_gcc
     needs clang++-19
     export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc"
-    like_plain_cmake '' -DCMAKE_CXX_COMPILER=clang++-19
-    same "${VERDICTS#?}" 1
-    CUDAHOSTCXX=$NEW_GCC/g++ like_plain_cmake ''
-    same "$VERDICTS" 00
+    builds_with '' -DCMAKE_CXX_COMPILER=clang++-19
+}
+
+test_off_only_where_plain_cmake_fails() {
+    needs_new_gcc
+    export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc"
+    plain_cmake_builds || fail "the plain project is not sound: $(cat plain.log)"
+    export CUDAHOSTCXX="$NEW_GCC/g++"
+    ! plain_cmake_builds || fail 'plain CMake builds it'
+    rm -rf "$BUILD"
+    program
+    configure
+    variable_is DEMO_HAVE_CUDA 0
+    build
 }
 
 # The project's objects need a symbol that only its own compiler's C++ library has.
@@ -103,27 +108,24 @@ test_an_older_host_compiler_lends_no_library() {
     builds "-DCMAKE_CXX_COMPILER=$NEW_GCC/g++" -DCMAKE_CXX_FLAGS=-O1
 }
 
-test_like_plain_cmake_with_the_hpc_sdk() {
+test_builds_with_the_hpc_sdk() {
     sdk=$WORK/hpc_sdk/Linux_x86_64/24.5
     real_toolkit "$sdk/cuda/12.4"
     library "$sdk/math_libs/12.4" cublas cublas_v2.h lib64/libcublas.so
     wrap "$sdk/compilers/bin/nvcc" "$NVCC"
-    CUDACXX=$sdk/compilers/bin/nvcc like_plain_cmake cublas
-    same "${VERDICTS#?}" 1
-    cmake_is_before 4.4 || same "$VERDICTS" 11
+    CUDACXX=$sdk/compilers/bin/nvcc builds_with cublas
 }
 
-test_like_plain_cmake_with_python_wheels() {
+test_builds_with_python_wheels() {
     real_toolkit "$WORK/nvidia/cu12" lib
     rm -r nvidia/cu12/lib/stubs nvidia/cu12/lib/libcudart.so
     library nvidia/cu12 cublas cublas_v2.h lib/libcublas.so.12
     export CUDACXX="$NVCC"
-    like_plain_cmake cublas
-    same "${VERDICTS#?}" 1
+    builds_with cublas
     links_through_pkg_config cublas
 }
 
-test_like_plain_cmake_with_debians_layout() {
+test_builds_with_debians_layout() {
     real_toolkit "$WORK/usr/lib/nvidia-cuda-toolkit"
     libraries=$WORK/usr/lib/$("$TEST_CC" -dumpmachine | sed 's/-pc-/-/')
     mv usr/lib/nvidia-cuda-toolkit/include usr && mv usr/lib/nvidia-cuda-toolkit/lib64 "$libraries"
@@ -131,21 +133,18 @@ test_like_plain_cmake_with_debians_layout() {
         usr/lib/nvidia-cuda-toolkit/bin/nvcc.profile
     library usr cublas cublas_v2.h "${libraries#"$WORK/usr/"}/libcublas.so"
     wrap "$WORK/usr/bin/nvcc" "$NVCC"
-    CUDACXX=$WORK/usr/bin/nvcc like_plain_cmake cublas
-    same "${VERDICTS#?}" 1
-    cmake_is_before 4.4 || same "$VERDICTS" 11
+    CUDACXX=$WORK/usr/bin/nvcc builds_with cublas
 }
 
-test_like_plain_cmake_with_a_list_of_roots() {
+test_builds_with_a_list_of_roots() {
     real_toolkit "$WORK/store/nvcc"
     library store/cublas cublas cublas_v2.h
-    like_plain_cmake cublas "-DCUDAToolkit_ROOT=$WORK/store/cublas;$WORK/store/nvcc"
-    same "${VERDICTS#?}" 1
+    builds_with cublas "-DCUDAToolkit_ROOT=$WORK/store/cublas;$WORK/store/nvcc"
     variable_is CMAKE_CUDA_COMPILER "$NVCC"
 }
 
 # As conda-build has it: the compiler in one prefix, the libraries in another, and nothing else found.
-test_like_plain_cmake_in_a_conda_recipe() {
+test_builds_in_a_conda_recipe() {
     needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
     tree=targets/$(ls "$TEST_TOOLS/cuda12/targets")
     library "host/$tree" cublas cublas_v2.h
@@ -154,9 +153,8 @@ test_like_plain_cmake_in_a_conda_recipe() {
     printf '#!/bin/sh\nPREFIX=%s exec %s/cmake "$@"\n' "$WORK/host" "${TEST_CMAKE_FOLDER:-$CONFIGURED_CMAKE_FOLDER}" >bin/cmake
     chmod +x bin/cmake
     export CONDA_BUILD=1 BUILD_PREFIX="$TEST_TOOLS/cuda12" CUDA_HOME=/usr/local/cuda
-    like_plain_cmake cublas "-DCMAKE_FIND_ROOT_PATH=$WORK/host;$WORK/host/$tree;$BUILD_PREFIX/$tree" \
+    builds_with cublas "-DCMAKE_FIND_ROOT_PATH=$WORK/host;$WORK/host/$tree;$BUILD_PREFIX/$tree" \
         -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DGPUPROBE_BUILD_FOR=89-real
-    same "${VERDICTS#?}" 1
     variable_is CMAKE_CUDA_COMPILER "$BUILD_PREFIX/bin/nvcc"
 }
 
