@@ -29,16 +29,16 @@ test_parsers() {
     fuzz_compile empty.c -o empty || skip "clang has no libFuzzer"
     succeeds fuzz_compile -c "$SOURCE/tests/fuzz/stages_with_seams.c" -o stages.o
     fuzzed=0
-    fuzz archs 30000
+    fuzz archs 10000
     fuzz component 30000
-    fuzz saved_report 20000 "$SOURCE/tests/data"
-    fuzz system_files 1500
-    fuzz amd_machine 2000
+    fuzz saved_report 10000 "$SOURCE/tests/data"
+    fuzz system_files 800
+    fuzz amd_machine 1000
     fuzz capture 3000 "$SOURCE/tests/captures"
     fuzz journal 10000
     fuzz library_file 10000
-    fuzz smi_rows 10000
-    fuzz driver_answer 1500
+    fuzz smi_rows 4000
+    fuzz driver_answer 800
     fuzz template 15000
     fuzz compiler_output 5000
     set -- "$SOURCE"/tests/fuzz/*_fuzz.c

@@ -42,7 +42,7 @@ test_conan() {
     machine 'host A100'
     export CONAN_HOME="$WORK/conan"
     commands=$(manual_snippet docs/packaging.md sh 'conan create')
-    (cd source && succeeds sh -ec "$commands --no-remote")
+    (cd source && succeeds sh -ec "$commands --no-remote -s build_type=Debug")
     said 'built for 80-real' '100000 of 100000 results are right'
     holds "$(find conan -path '*/p/include/gpuprobe_gpu.h')" 'GPUPROBE_GPU_STATUS "not-probed"'
     holds "$(find source -name CMakeCache.txt)" "GpuProbe_DIR:PATH=$CONAN_HOME/"

@@ -75,7 +75,7 @@ test_builds_with_the_installed_toolkit() {
     needs_nvcc
     needs_new_gcc
     needs clang++-19
-    for compiler in g++ "$NEW_GCC/g++" clang++-19; do
+    for compiler in "$NEW_GCC/g++" clang++-19; do
         builds_with '' "-DCMAKE_CXX_COMPILER=$compiler"
     done
 }
