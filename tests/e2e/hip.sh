@@ -63,6 +63,26 @@ END
     said 'must be named whole'
 }
 
+# Debian's HIP is in /usr/include, where Clang looks first.
+test_the_chosen_rocms_headers_are_compiled() {
+    needs_hip_compiler
+    hip_sources kernel
+    mkdir -p rocm/include rocm/bin rocm/lib
+    cp -R /usr/include/hip rocm/include
+    ln -s "/$DEFAULT_LIBRARY_FOLDER"/libamdhip64.so* rocm/lib
+    sed -i 's/define HIP_VERSION_MINOR .*/define HIP_VERSION_MINOR 7/' rocm/include/hip/hip_version.h
+    printf 'HIP_VERSION_%s\n' MAJOR=5 MINOR=7 PATCH=0 >rocm/bin/.hipVersion
+    export SHARES_CHECKS='' HIPFLAGS="--rocm-path=$WORK/rocm ${HIPFLAGS#* }"
+    echo 'static_assert(HIP_VERSION_MINOR == 7, "");' >>"$DEMO/kernel.hip"
+    echo 'gpuprobe_component(rocm BACKEND hip MIN_TOOLKIT 5.7)
+add_executable(demo main.c)
+gpuprobe_target_component(demo rocm SOURCES kernel.hip)' | project
+    configure -DGPU_TARGETS=gfx90a
+    said 'rocm is ON'
+    configure
+    build
+}
+
 test_clang_gets_a_gcc_that_has_a_cxx_library() {
     needs_hip_compiler
     hip_sources kernel

@@ -3,7 +3,10 @@
 
 #include "backends/hip/rocm.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+#define SHADOWED "the headers of another HIP release come first"
 
 /* The headers are those of a compiler that was named, so that they match the kernels'. */
 static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
@@ -50,9 +53,15 @@ static gp_trial_details describe_hip_trial(gp_context *context, const gp_trial *
     const char *file = runtime.count ? runtime.items[0] : "";
     gp_trial_details details = {
         .file_name = "trial.hip",
-        .source = "#include <hip/hip_runtime.h>\n"
-                  "__global__ void trial(int *out) { *out = 1; }\n"
-                  "int main() { trial<<<1, 1>>>(static_cast<int *>(nullptr)); }\n",
+        .source =
+            gp_format(context,
+                      "#include <hip/hip_version.h>\n"
+                      "#if HIP_VERSION_MAJOR != %" PRId64 " || HIP_VERSION_MINOR != %" PRId64 "\n"
+                      "#error " SHADOWED "\n#endif\n"
+                      "#include <hip/hip_runtime.h>\n"
+                      "__global__ void trial(int *out) { *out = 1; }\n"
+                      "int main() { trial<<<1, 1>>>(static_cast<int *>(nullptr)); }\n",
+                      trial->toolkit.version / 1000, trial->toolkit.version % 1000 / 10),
         .fingerprint = gp_format(
             context, "%s%s", gp_hip_toolkit_fingerprint(context, &trial->toolkit, &trial->setup),
             gp_file_stamp(context, file)),
@@ -88,22 +97,38 @@ static gp_strings gcc_folders(gp_context *context, const gp_build_setup *setup) 
     return folders;
 }
 
-/* Clang takes the newest GCC that is installed, whether or not that has a C++ library. Returns
- * NULL if the trial passes with another, else the reason. */
-static const char *retry_with_another_gcc(gp_context *context, gp_toolkit *toolkit, gp_trial trial,
-                                          const char *problem) {
+/* Adds a flag to the trial's compiler, and to those that were added before. */
+static void add_argument(gp_context *context, gp_trial *trial, gp_text *added, const char *flag) {
+    gp_text_join(added, " ", gp_shell_word(context, flag));
+    gp_text arguments = gp_text_new(context);
+    gp_text_add(&arguments, gp_or(trial->toolkit.arguments, ""));
+    gp_text_join(&arguments, " ", gp_shell_word(context, flag));
+    trial->toolkit.arguments = arguments.data;
+}
+
+/* Clang takes the newest GCC that is installed, whether or not that has a C++ library, and looks
+ * in /usr/include before its ROCm. Returns NULL if a flag cures that, else the reason. */
+static const char *retry_with_flags(gp_context *context, gp_toolkit *toolkit, gp_trial trial,
+                                    const char *problem) {
     const char *given =
         gp_format(context, "%s %s", gp_or(toolkit->arguments, ""), gp_or(trial.setup.flags, ""));
-    if (gp_contains(given, "--gcc-") || !gp_trial_kernel(context, &trial))
+    if (!gp_trial_kernel(context, &trial))
         return problem;
-    gp_strings folders = gcc_folders(context, &trial.setup);
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *flag =
-            gp_shell_word(context, gp_format(context, "--gcc-install-dir=%s", folders.items[i]));
-        trial.toolkit.arguments =
-            toolkit->arguments ? gp_format(context, "%s %s", toolkit->arguments, flag) : flag;
+    int64_t unused;
+    const char *include = gp_hip_header(context, toolkit, &unused);
+    gp_strings folders =
+        gp_contains(given, "--gcc-") ? (gp_strings){0} : gcc_folders(context, &trial.setup);
+    for (size_t i = 0; i <= folders.count; i++) { /* First with its own GCC. */
+        gp_text added = gp_text_new(context);
+        trial.toolkit.arguments = toolkit->arguments;
+        if (i)
+            add_argument(context, &trial, &added,
+                         gp_format(context, "--gcc-install-dir=%s", folders.items[i - 1]));
+        if (gp_contains(gp_or(gp_trial_kernel(context, &trial), ""), SHADOWED))
+            add_argument(context, &trial, &added, gp_format(context, "-isystem%s", include));
         if (gp_trial_kernel(context, &trial))
             continue;
+        const char *flag = added.data;
         if (trial.setup.runs_as_given)
             return gp_format(context, "%s. It works with %s", problem, flag);
         const char *failure = gp_trial_run(context, &trial);
@@ -130,8 +155,8 @@ static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_b
             trial.archs = (gp_archs){&chips.items[i], 1};
     const char *failure = gp_trial_run(context, &trial);
     if (failure)
-        toolkit->problem = retry_with_another_gcc(context, toolkit, trial,
-                                                  gp_trial_explain(context, &trial, failure));
+        toolkit->problem =
+            retry_with_flags(context, toolkit, trial, gp_trial_explain(context, &trial, failure));
 }
 
 /* A compiler may list a generic target and need a flag for it, and a chip may lack a feature. */
