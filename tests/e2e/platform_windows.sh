@@ -10,6 +10,12 @@ on_windows() {
     export WINEPREFIX="$PLATFORMS/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
     unset DISPLAY WAYLAND_DISPLAY GPUPROBE_SYSROOT
     SYSTEM32=$WINEPREFIX/drive_c/windows/system32
+    # A randomly placed heap can cover a page that Wine needs. Containers may forbid setarch.
+    if [ ! -e "$WORK/bin/wine" ] && setarch -R true 2>/dev/null; then
+        printf '#!/bin/sh\nexec setarch -R "%s" "$@"\n' "$(command -v wine)" >"$WORK/bin/wine"
+        chmod +x "$WORK/bin/wine"
+        hash -r
+    fi
     exec 8>"$PLATFORMS/wine.lock"
     flock 8
     rm -f "$SYSTEM32"/nvcuda.dll*
