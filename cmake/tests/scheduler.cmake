@@ -384,6 +384,7 @@ function(_gpuprobe_schedule_discovered names)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "DISCOVERY_MATCH;TEST_NAME;TEST_LIST"
                         "COMMAND;DISCOVERY_ARGS;DISCOVERY_PROPERTIES;TEST_ARGS;TEST_PROPERTIES")
   _gpuprobe_current_directory(directory)
+  list(TRANSFORM arg_COMMAND REPLACE "^TEST_EXECUTABLE=" "") # GoogleTest's script, from 4.5.
   foreach(name IN LISTS names)
     _gpuprobe_needs_of_test(needs "${directory}" "${name}" "" "${arg_COMMAND}")
     _gpuprobe_choose_route(route "${needs}" "")

@@ -235,6 +235,9 @@ test_a_parent_under_the_newest_policies() {
 gpuprobe_generate()'
     project <<'END'
 cmake_policy(VERSION ${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION})
+if(POLICY CMP0220) # A development version has it before it has the number.
+  cmake_policy(SET CMP0220 NEW)
+endif()
 add_subdirectory(dependency)
 if(NOT POLICY CMP0220)
   enable_language(CUDA)
