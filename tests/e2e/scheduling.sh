@@ -172,7 +172,7 @@ END
     build
     run_suite 0
     said ' Gpu.IsTheSecond (Skipped)'
-    same "$(grep -cE '\((Skipped|Disabled)\)' "$WORK/out")" 2 # From 4.5, PRE_TEST is discover_tests.
+    same "$(grep -cE ' - .*\((Skipped|Disabled)\)' "$WORK/out")" 2 # From 4.5, PRE_TEST is discover_tests.
     machine 'host T4 H100'
     run_suite 0
     same "$(grep -c ' Passed ' "$WORK/out")" 2
