@@ -13,7 +13,7 @@ static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_
                              const gp_memo *memo) {
     if (toolkit->is_named && !toolkit->archs.count && !toolkit->problem)
         gp_hip_ask_compiler(context, toolkit, setup, memo);
-    const char *include = gp_hip_header(context, toolkit, &toolkit->version);
+    const char *include = gp_hip_read_version(context, toolkit);
     toolkit->home = include ? gp_path_parent(context, include) : NULL;
     toolkit->problem = include ? NULL
                                : gp_format(context, "no HIP headers were found; name ROCm with %s",
@@ -21,16 +21,14 @@ static void judge_hip_header(gp_context *context, gp_toolkit *toolkit, const gp_
 }
 
 static const char *runtime_of_toolkit(gp_context *context, const gp_toolkit *toolkit) {
-    int64_t unused;
-    const char *include = gp_hip_header(context, toolkit, &unused);
+    const char *include = gp_hip_header(context, toolkit);
     return include ? gp_rocm_runtime_in(context, gp_path_parent(context, include)) : NULL;
 }
 
 static void start_hip_recipe(gp_context *context, const gp_toolkit *toolkit,
                              const gp_build_setup *setup, const gp_archs *archs,
                              gp_recipe *recipe) {
-    int64_t unused;
-    const char *include = gp_hip_header(context, toolkit, &unused);
+    const char *include = gp_hip_header(context, toolkit);
     gp_strings_add_new(context, &recipe->include_folders, include);
     recipe->root = include ? gp_path_parent(context, include) : NULL;
     /* Without it, only a HIP compiler can read the headers. */
@@ -112,10 +110,10 @@ static const char *retry_with_flags(gp_context *context, gp_toolkit *toolkit, gp
                                     const char *problem) {
     const char *given =
         gp_format(context, "%s %s", gp_or(toolkit->arguments, ""), gp_or(trial.setup.flags, ""));
-    if (!gp_trial_kernel(context, &trial))
+    const char *as_given = gp_trial_kernel(context, &trial);
+    if (!as_given)
         return problem;
-    int64_t unused;
-    const char *include = gp_hip_header(context, toolkit, &unused);
+    const char *include = gp_hip_header(context, toolkit);
     gp_strings folders =
         gp_contains(given, "--gcc-") ? (gp_strings){0} : gcc_folders(context, &trial.setup);
     for (size_t i = 0; i <= folders.count; i++) { /* First with its own GCC. */
@@ -124,9 +122,12 @@ static const char *retry_with_flags(gp_context *context, gp_toolkit *toolkit, gp
         if (i)
             add_argument(context, &trial, &added,
                          gp_format(context, "--gcc-install-dir=%s", folders.items[i - 1]));
-        if (gp_contains(gp_or(gp_trial_kernel(context, &trial), ""), SHADOWED))
+        const char *complaint = i ? gp_trial_kernel(context, &trial) : as_given;
+        if (gp_contains(gp_or(complaint, ""), SHADOWED)) {
             add_argument(context, &trial, &added, gp_format(context, "-isystem%s", include));
-        if (gp_trial_kernel(context, &trial))
+            complaint = gp_trial_kernel(context, &trial);
+        }
+        if (complaint)
             continue;
         const char *flag = added.data;
         if (trial.setup.runs_as_given)

@@ -144,16 +144,20 @@ const char *gp_hip_notice(gp_context *context, const gp_build_setup *setup, cons
     return gp_format(context, "%s holds no ROCm, so ROCM_PATH or HIP_PATH is passed over", root);
 }
 
-const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit, int64_t *version) {
-    const char *folder = gp_folder_of_header(
+const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit) {
+    return gp_folder_of_header(
         context, toolkit->stated_roots.count ? &toolkit->stated_roots : &toolkit->roots,
         HIP_VERSION_HEADER);
+}
+
+const char *gp_hip_read_version(gp_context *context, gp_toolkit *toolkit) {
+    const char *folder = gp_hip_header(context, toolkit);
     const char *text = gp_header_text(context, folder, HIP_VERSION_HEADER);
     int64_t major =
         gp_parse_decimal(gp_labelled_value(context, text, "#define HIP_VERSION_MAJOR "));
     int64_t minor =
         gp_parse_decimal(gp_labelled_value(context, text, "#define HIP_VERSION_MINOR "));
-    *version =
+    toolkit->version =
         gp_parse_with(gp_read_version, gp_format(context, "%" PRId64 ".%" PRId64, major, minor));
     return folder;
 }
@@ -179,8 +183,7 @@ static const struct {
 gp_linked_library gp_hip_find_library(gp_context *context, const gp_toolkit *toolkit,
                                       const gp_build_setup *setup, const char *name) {
     gp_strings prefixes = {0};
-    int64_t unused;
-    const char *include = gp_hip_header(context, toolkit, &unused);
+    const char *include = gp_hip_header(context, toolkit);
     gp_strings_add_new(context, &prefixes, include ? gp_path_parent(context, include) : NULL);
     for (size_t i = 0; i < GP_COUNT(rocm_libraries); i++)
         if (gp_equal(name, rocm_libraries[i].name))
@@ -268,8 +271,7 @@ const char *gp_hip_toolkit_fingerprint(gp_context *context, const gp_toolkit *to
                                        const gp_build_setup *setup) {
     static const char *const variables[] = {"ROCM_PATH", "HIP_PATH", "HIP_DEVICE_LIB_PATH"};
     gp_text print = gp_text_new(context);
-    int64_t unused;
-    const char *include = gp_hip_header(context, toolkit, &unused);
+    const char *include = gp_hip_header(context, toolkit);
     gp_record_write(&print, "compiler", gp_file_stamp(context, toolkit->compiler));
     gp_record_write(&print, "arguments", gp_or(toolkit->arguments, ""));
     gp_record_write(&print, "flags", gp_or(setup->flags, ""));
@@ -297,7 +299,7 @@ void gp_hip_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_buil
     toolkit->clang = true;
     toolkit->archs = gp_archs_parse(context, gp_record_find(context, records, "archs"));
     gp_strings_add_new(context, &toolkit->stated_roots, gp_record_find(context, records, "root"));
-    if (!gp_hip_header(context, toolkit, &toolkit->version) && !problem)
+    if (!gp_hip_read_version(context, toolkit) && !problem)
         problem =
             gp_format(context, "it finds no HIP headers; name ROCm with %s", setup->words.root);
     if (problem)

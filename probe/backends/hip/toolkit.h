@@ -15,8 +15,9 @@ GP_INTERNAL gp_toolkits gp_hip_installed(gp_context *context, const gp_settings 
 GP_INTERNAL const char *gp_hip_notice(gp_context *context, const gp_build_setup *setup,
                                       const gp_memo *memo);
 /* The folder of its headers, and the version in them; or NULL. */
-GP_INTERNAL const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit,
-                                      int64_t *version);
+GP_INTERNAL const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit);
+/* The same, and sets the toolkit's version from those headers. */
+GP_INTERNAL const char *gp_hip_read_version(gp_context *context, gp_toolkit *toolkit);
 GP_INTERNAL gp_linked_library gp_hip_find_library(gp_context *context, const gp_toolkit *toolkit,
                                                   const gp_build_setup *setup, const char *name);
 
