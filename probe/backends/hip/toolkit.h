@@ -14,7 +14,7 @@ GP_INTERNAL gp_toolkits gp_hip_installed(gp_context *context, const gp_settings 
 /* A notice if the root that was named holds nothing of ROCm; else NULL. */
 GP_INTERNAL const char *gp_hip_notice(gp_context *context, const gp_build_setup *setup,
                                       const gp_memo *memo);
-/* The folder of its headers, and the version in them; or NULL. */
+/* The folder of its headers, or NULL. */
 GP_INTERNAL const char *gp_hip_header(gp_context *context, const gp_toolkit *toolkit);
 /* The same, and sets the toolkit's version from those headers. */
 GP_INTERNAL const char *gp_hip_read_version(gp_context *context, gp_toolkit *toolkit);
