@@ -15,13 +15,15 @@
 
 /* In the order of --help. */
 static const gp_option known_options[] = {
-    OPTION("--json", SWITCH, json, "report doctor", "", "print JSON"),
+    OPTION("--json", SWITCH, json, "report doctor env", "", "print JSON"),
     OPTION("--free-memory", SWITCH, free_memory, "report", "",
            "also read free memory, which is slow"),
     OPTION("--launch", SWITCH, launch, "report doctor check capture", "",
            "count a CUDA GPU as usable only if a test kernel runs on it"),
     OPTION("--format", TEXT, format, "archs", "cmake|nvcc|clang|torch",
            "spell the list for this tool (default cmake)"),
+    OPTION("--format", TEXT, format, "env", "sh|csh|powershell|dotenv",
+           "print the variables in this form (default sh)"),
 
     OPTION("--name", TEXT, generation.name, FOR_PROJECTS, "NAME",
            "the project, which names the files and the macros"),
@@ -94,7 +96,7 @@ gp_strings gp_documented_flags(gp_context *context) {
     gp_strings flags = {0};
     for (size_t i = 0; i < GP_COUNT(known_options); i++)
         if (known_options[i].meaning)
-            gp_strings_add(context, &flags, known_options[i].flag);
+            gp_strings_add_new(context, &flags, known_options[i].flag);
     return flags;
 }
 
@@ -110,7 +112,11 @@ static const gp_option *find_option(gp_context *context, const char *argument) {
 void gp_options_check(gp_context *context, const gp_options *options, const char *command) {
     for (size_t i = 0; i < options->given.count; i++) {
         const char *flag = options->given.items[i];
-        if (!gp_option_is_for(context, find_option(context, flag), command))
+        bool is_taken = false; /* A flag has one row for each of its meanings. */
+        for (size_t row = 0; row < GP_COUNT(known_options); row++)
+            is_taken = is_taken || (gp_equal(flag, known_options[row].flag) &&
+                                    gp_option_is_for(context, &known_options[row], command));
+        if (!is_taken)
             gp_fail(context, "%s does not take %s; see gpuprobe %s --help", command, flag, command);
     }
 }
