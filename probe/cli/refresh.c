@@ -97,7 +97,8 @@ static gp_strings unrunnable_components(gp_context *context, const installed_fil
         name = gp_lower(context, gp_copy(context, name, (size_t)(list - name)));
         list = strchr(list, '"') + 1;
         gp_archs archs = gp_archs_parse(context, gp_copy(context, list, strcspn(list, "\"")));
-        gp_strings_add_new(context, &misfits, gp_built_code_misfit(context, name, &archs, report));
+        gp_strings_add_new(context, &misfits,
+                           gp_built_code_misfit(context, name, &archs, GP_UNKNOWN, report));
     }
     return misfits;
 }

@@ -60,7 +60,8 @@ static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
     for (size_t i = 0; i < call->build.decisions.count; i++) {
         const gp_decision *built = &call->build.decisions.items[i];
         gp_say_once(call, &call->warnings,
-                    gp_built_code_misfit(call->context, built->name, &built->plan.archs, report));
+                    gp_built_code_misfit(call->context, built->name, &built->plan.archs, GP_UNKNOWN,
+                                         report));
     }
 }
 

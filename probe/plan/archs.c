@@ -1,5 +1,6 @@
 #include "plan/archs.h"
 
+#include "base/number.h"
 #include "plan/code.h"
 
 #include <string.h>
@@ -133,14 +134,69 @@ bool gp_archs_run_on(const gp_archs *list, const gp_arch *gpu) {
     return false;
 }
 
-bool gp_archs_load_on(const gp_archs *list, gp_backend_id backend, const gp_device *device) {
-    gp_arch gpu;
-    if (!gp_arch_of_gpu(backend, device, &gpu))
-        return false;
-    const gp_code *code = gp_code_of(backend);
-    for (size_t i = 0; i < list->count; i++)
-        if (gp_archs_run_on(&(gp_archs){&list->items[i], 1}, &gpu) &&
-            (!code->loads || code->loads(&list->items[i], device)))
+int64_t gp_oldest_driver_for(const gp_built_code *code, bool intermediate) {
+    const gp_code *rules = gp_code_of(code->backend);
+    int64_t oldest = rules->oldest_driver && code->toolkit > 0
+                         ? rules->oldest_driver(code->toolkit, intermediate)
+                         : 0;
+    return oldest > code->min_driver ? oldest : code->min_driver;
+}
+
+/* Whether one kind of the code is for the device, whatever the version of its driver. */
+static bool has_kind_for(const gp_built_code *code, bool intermediate, const gp_device *device,
+                         const gp_arch *gpu) {
+    const gp_code *rules = gp_code_of(code->backend);
+    for (size_t i = 0; i < code->archs.count; i++) {
+        gp_arch entry = code->archs.items[i];
+        entry.machine_code = entry.machine_code && !intermediate;
+        entry.intermediate = entry.intermediate && intermediate;
+        if ((entry.machine_code || entry.intermediate) &&
+            gp_archs_run_on(&(gp_archs){&entry, 1}, gpu) &&
+            (!rules->loads || rules->loads(&entry, device)))
             return true;
+    }
     return false;
+}
+
+static gp_judgement blame_driver(gp_context *context, const gp_built_code *code,
+                                 const gp_device *device, int64_t driver, int64_t needed) {
+    const gp_code *rules = gp_code_of(code->backend);
+    const char *title = gp_backend_at(code->backend)->title;
+    const char *version = gp_version_text(context, driver);
+    bool machine_code_would_do = driver >= gp_oldest_driver_for(code, false);
+    return (gp_judgement){
+        false,
+        gp_format(context,
+                  "which %s can load only with a driver for %s %s, and its driver is for %s %s",
+                  gp_device_label(context, device), title, gp_version_text(context, needed), title,
+                  version),
+        gp_format(context, "install %s, or %s", rules->describe_driver(context, needed),
+                  machine_code_would_do
+                      ? rules->advise(context, code, device)
+                      : gp_format(context, "build with %s %s or earlier", title, version))};
+}
+
+gp_judgement gp_judge_code(gp_context *context_or_null, const gp_built_code *code,
+                           const gp_device *device, int64_t driver) {
+    gp_context *context = context_or_null;
+    gp_arch gpu;
+    bool is_known = gp_arch_of_gpu(code->backend, device, &gpu);
+    /* Machine code never needs a newer driver than intermediate code does. */
+    bool has_machine_code = is_known && has_kind_for(code, false, device, &gpu);
+    bool has_code = has_machine_code || (is_known && has_kind_for(code, true, device, &gpu));
+    int64_t needed = has_code ? gp_oldest_driver_for(code, !has_machine_code) : 0;
+    bool runs = has_code && (driver == GP_UNKNOWN || driver >= needed);
+    if (runs || !context)
+        return (gp_judgement){.runs = runs};
+    if (has_code)
+        return blame_driver(context, code, device, driver, needed);
+    const char *label = gp_device_label(context, device);
+    if (!is_known)
+        return (gp_judgement){
+            .cause = gp_format(context, "and the architecture of %s is unknown", label)};
+    return (gp_judgement){false,
+                          gp_format(context, "which does not run on %s%s%s", label,
+                                    device->isa ? ", whose runtime loads " : "",
+                                    gp_or(device->isa, "")),
+                          gp_code_of(code->backend)->advise(context, code, device)};
 }

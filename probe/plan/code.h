@@ -28,6 +28,20 @@ typedef struct {
     bool toolkit_misfit; /* It is worth looking for a toolkit that does better. */
 } gp_service;
 
+/* Code as it was built, or as it would be: a plan's choice, a user's list or a part of a file. */
+typedef struct {
+    gp_backend_id backend;
+    gp_archs archs;
+    int64_t toolkit;    /* The release that made it; 0 or GP_UNKNOWN if that is not known. */
+    int64_t min_driver; /* What its packaging demands of the driver, whatever the toolkit; or 0. */
+} gp_built_code;
+
+/* Whether code runs on a GPU. If it does not, the cause continues "its code is for LIST, ". */
+typedef struct {
+    bool runs;
+    const char *cause, *fix;
+} gp_judgement;
+
 /* How a tool spells architectures. */
 typedef struct {
     const char *name, *separator;
@@ -58,6 +72,14 @@ typedef struct gp_code {
     bool (*runs)(const gp_arch *code, const gp_arch *gpu);
     /* Optional: whether this device's driver loads code that runs on its architecture. */
     bool (*loads)(const gp_arch *code, const gp_device *device);
+    /* Optional, as a pair: the oldest driver that loads a kind of code from a release of the
+     * toolkit, and the words for a driver of that version. */
+    int64_t (*oldest_driver)(int64_t toolkit, bool intermediate);
+    const char *(*describe_driver)(gp_context *context, int64_t version);
+    /* What to do when none of the code is for the device, whose architecture is known. */
+    const char *(*advise)(gp_context *context, const gp_built_code *code, const gp_device *device);
+    /* The GPUs that an entry of a list stands for. */
+    gp_devices (*gpus_of_arch)(gp_context *context, const gp_arch *arch);
     bool needs_code_for_every_gpu; /* A program without it for one visible GPU does not start. */
 
     /* Optional: why nothing from the toolkit runs on the machine; else NULL. */
@@ -80,9 +102,12 @@ static inline const gp_code *gp_code_of(gp_backend_id backend) {
 
 /* The back end's format of that name, or NULL. */
 GP_INTERNAL const gp_arch_format *gp_arch_format_named(gp_backend_id backend, const char *name);
-/* Whether any entry runs on a GPU of that back end, whose architecture is known. */
-GP_INTERNAL bool gp_archs_load_on(const gp_archs *list, gp_backend_id backend,
-                                  const gp_device *device);
+/* The one answer to "does this code run on that GPU, with that driver?". A driver of GP_UNKNOWN
+ * version is taken to load anything. Without a context, there is no cause and no fix. */
+GP_INTERNAL gp_judgement gp_judge_code(gp_context *context_or_null, const gp_built_code *code,
+                                       const gp_device *device, int64_t driver);
+/* The oldest driver that loads one kind of the code, or 0 if no driver is known to be too old. */
+GP_INTERNAL int64_t gp_oldest_driver_for(const gp_built_code *code, bool intermediate);
 /* The architecture of a GPU of that back end. False if it is unknown. */
 GP_INTERNAL bool gp_arch_of_gpu(gp_backend_id backend, const gp_device *device, gp_arch *gpu);
 

@@ -21,6 +21,7 @@ typedef struct {
     gp_needs needs;
     int64_t min_toolkit;
     gp_archs architectures; /* If any: its code exists only for these. */
+    int64_t built_by;       /* The release of the toolkit that made that code, if it is known. */
     gp_archs preferred;     /* Forms such as 120a, built in place of the plain ones. */
     gp_strings libraries, depends;
 } gp_component;

@@ -4,6 +4,14 @@
 #include "detect/detector.h"
 #include "plan/code.h"
 
+static gp_judgement judge_component(gp_context *context_or_null, const gp_component *component,
+                                    const gp_report *machine, const gp_device *device) {
+    gp_built_code code = {gp_component_backend(component), component->architectures,
+                          component->built_by, 0};
+    return gp_judge_code(context_or_null, &code, device,
+                         machine->verdicts[code.backend].driver_version);
+}
+
 static bool has_code_for(const gp_component *component, const gp_report *machine,
                          const gp_device *device) {
     gp_backend_id backend = gp_component_backend(component);
@@ -11,7 +19,7 @@ static bool has_code_for(const gp_component *component, const gp_report *machine
     if (!component->architectures.count)
         return true;
     return gp_arch_of_gpu(backend, device, &unused)
-               ? gp_archs_load_on(&component->architectures, backend, device)
+               ? judge_component(NULL, component, machine, device).runs
                : machine->verdicts[backend].forced;
 }
 
@@ -50,10 +58,10 @@ const char *gp_component_lacks_gpus(gp_context *context, const gp_component *com
     }
     if (fitting >= wanted || !unserved)
         return NULL;
-    return gp_format(context, "its code is for %s, which does not run on %s%s%s",
-                     gp_archs_text(context, &component->architectures),
-                     gp_device_label(context, unserved),
-                     unserved->isa ? ", whose runtime loads " : "", gp_or(unserved->isa, ""));
+    gp_judgement judgement = judge_component(context, component, machine, unserved);
+    return gp_format(context, "its code is for %s, %s%s%s",
+                     gp_archs_text(context, &component->architectures), judgement.cause,
+                     judgement.fix ? ". Fix: " : "", gp_or(judgement.fix, ""));
 }
 
 const char *gp_component_misfit(gp_context *context, const gp_component *component,
@@ -85,10 +93,12 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
 }
 
 const char *gp_built_code_misfit(gp_context *context, const char *name, const gp_archs *archs,
-                                 const gp_report *machine) {
+                                 int64_t toolkit_version, const gp_report *machine) {
     if (!archs->count)
         return NULL;
-    gp_component built = {.architectures = *archs, .needs.backend = archs->items[0].backend};
+    gp_component built = {.architectures = *archs,
+                          .built_by = toolkit_version,
+                          .needs.backend = archs->items[0].backend};
     const char *misfit = gp_component_misfit(context, &built, machine);
     return misfit ? gp_format(context, "the component %s cannot run here: %s", name, misfit) : NULL;
 }

@@ -41,9 +41,11 @@ GP_INTERNAL const char *gp_component_lacks_gpus(gp_context *context, const gp_co
 GP_INTERNAL const char *gp_component_misfit(gp_context *context, const gp_component *component,
                                             const gp_report *machine);
 
-/* The same as a sentence, for a component that was built for this list. An empty one may run. */
+/* The same as a sentence, for a component that was built for this list. An empty one may run.
+ * The toolkit's version may be GP_UNKNOWN; no driver is then too old. */
 GP_INTERNAL const char *gp_built_code_misfit(gp_context *context, const char *name,
-                                             const gp_archs *archs, const gp_report *machine);
+                                             const gp_archs *archs, int64_t toolkit_version,
+                                             const gp_report *machine);
 
 /* A list of architectures that a project set on one of its CMake targets. Pure. */
 

@@ -189,21 +189,87 @@ bool gp_gfx_runs(const gp_arch *code, const gp_arch *gpu) {
     return code->rank == SPIRV_RANK || gp_equal(processor.name, chip.name);
 }
 
+/* Each mode stands beside its opposite. */
+static const char *const gfx_modes[] = {":sramecc+", ":sramecc-", ":xnack+", ":xnack-"};
+
 static bool modes_agree(const char *code, const char *isa) {
-    static const char *const modes[] = {":sramecc+", ":sramecc-", ":xnack+", ":xnack-"};
-    for (size_t i = 0; i < GP_COUNT(modes); i++)
-        if (gp_contains(code, modes[i]) && !gp_contains(isa, modes[i]))
+    for (size_t i = 0; i < GP_COUNT(gfx_modes); i++)
+        if (gp_contains(code, gfx_modes[i]) && !gp_contains(isa, gfx_modes[i]))
             return false;
     return true;
 }
 
-/* The runtime lists the chip with its modes, and then each generic target that it can load. */
+static bool modes_clash(const char *code, const char *gpu) {
+    for (size_t i = 0; i < GP_COUNT(gfx_modes); i++)
+        if (gp_contains(code, gfx_modes[i]) && gp_contains(gpu, gfx_modes[i ^ 1]))
+            return true;
+    return false;
+}
+
+/* The runtime lists the chip with its modes, and then each generic target that it can load. A GPU
+ * that comes from a list has no runtime, and only the modes that the list names. */
 static bool gfx_loads(const gp_arch *code, const gp_device *device) {
     if (!device->isa || code->rank == SPIRV_RANK)
-        return true;
+        return !modes_clash(code->name, device->architecture);
     gp_arch processor = gp_gfx_processor(code);
     return (code->rank < GENERIC_RANK || gp_contains(device->isa, processor.name)) &&
            modes_agree(code->name, device->isa);
+}
+
+/* A chip can pass for the first chip of its family, whose instructions all the others have. That
+ * does not hold for the Instinct chips, which differ in their formats of numbers. */
+static bool first_sibling(gp_context *context, const gp_arch *chip, gp_arch *sibling) {
+    for (size_t i = 0; i < GP_COUNT(generic_targets); i++) {
+        gp_strings chips = gp_split(context, generic_targets[i].chips, " ");
+        if (gp_strings_have(&chips, chip->name) && !gp_strings_have(&chips, "gfx942") &&
+            !gp_strings_have(&chips, "gfx1250"))
+            return !gp_equal(chips.items[0], chip->name) && gp_gfx_read(chips.items[0], sibling);
+    }
+    return false;
+}
+
+static bool has_entry_for_chip(const gp_archs *list, const gp_arch *chip) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].rank == chip->rank)
+            return true;
+    return false;
+}
+
+static const char *advise_on_gfx(gp_context *context, const gp_built_code *code,
+                                 const gp_device *device) {
+    gp_arch chip, other;
+    gp_hip_code.arch_of_gpu(device, &chip);
+    if (has_entry_for_chip(&code->archs, &chip))
+        return gp_format(context, "build for plain %s, which loads in every mode", chip.name);
+    const char *add = gp_format(context, "add %s to the architectures", chip.name);
+    if (device->override && device->real_architecture &&
+        gp_gfx_read(device->real_architecture, &other) && other.rank != chip.rank &&
+        gp_archs_run_on(&code->archs, &other))
+        return gp_format(context, "unset %.*s, or %s", (int)strcspn(device->override, "="),
+                         device->override, add);
+    if (!first_sibling(context, &chip, &other) || !has_entry_for_chip(&code->archs, &other))
+        return add;
+    return gp_format(
+        context, "%s, or try the code for its sibling %s with HSA_OVERRIDE_GFX_VERSION=%x.%u.%u",
+        add, other.name, (unsigned)other.rank >> 8, (unsigned)other.rank >> 4 & 15,
+        (unsigned)other.rank & 15);
+}
+
+/* A generic target stands for each of its chips. */
+static gp_devices gpus_of_gfx(gp_context *context, const gp_arch *arch) {
+    gp_arch processor = gp_gfx_processor(arch);
+    const char *chips = processor.name;
+    for (size_t i = 0; i < GP_COUNT(generic_targets); i++)
+        if (gp_equal(processor.name, generic_targets[i].name))
+            chips = generic_targets[i].chips;
+    gp_strings names = gp_split(context, chips, " ");
+    gp_devices gpus = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        GP_APPEND(context, &gpus, gp_device_new());
+        gpus.items[i].architecture =
+            gp_format(context, "%s%s", names.items[i], arch->name + strlen(processor.name));
+    }
+    return gpus;
 }
 
 static bool claims_gfx(const char *word) {
@@ -283,6 +349,8 @@ GP_INTERNAL const gp_code gp_hip_code = {
     .describe_gpu = spell_gfx,
     .runs = gp_gfx_runs,
     .loads = gfx_loads,
+    .advise = advise_on_gfx,
+    .gpus_of_arch = gpus_of_gfx,
     .needs_code_for_every_gpu = true,
     .serve = serve_with_chip,
     .portable = portable_chips,

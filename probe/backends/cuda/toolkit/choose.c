@@ -59,36 +59,52 @@ static bool choose_code(const gp_component *component, const gp_repertoire *tool
 }
 
 static bool choose_for_gpu(const gp_component *component, const gp_repertoire *toolkit,
-                           int64_t capability, bool ptx_allowed, gp_arch *chosen) {
+                           int64_t capability, gp_arch *chosen) {
     return choose_code(component, toolkit, capability, MACHINE_CODE, chosen) ||
-           (ptx_allowed && choose_code(component, toolkit, capability, ANY_PTX, chosen));
+           choose_code(component, toolkit, capability, ANY_PTX, chosen);
 }
 
-static bool choose_for_device(const gp_choice *choice, const gp_device *device, bool ptx_allowed,
-                              gp_arch *chosen) {
-    if (!gp_cuda_is_translated(device))
-        return choose_for_gpu(choice->component, choice->toolkit, device->capability, ptx_allowed,
-                              chosen);
-    return ptx_allowed &&
-           choose_code(choice->component, choice->toolkit, device->capability, ANY_PTX, chosen);
+static bool choose_for_device(const gp_choice *choice, const gp_device *device, gp_arch *chosen) {
+    if (gp_cuda_is_translated(device))
+        return choose_code(choice->component, choice->toolkit, device->capability, ANY_PTX, chosen);
+    return choose_for_gpu(choice->component, choice->toolkit, device->capability, chosen);
 }
 
-static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
-                                    const gp_device *device) {
+/* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
+static int64_t oldest_cuda_driver(int64_t toolkit, bool ptx) {
+    return ptx || toolkit < 11000 ? toolkit : toolkit / 1000 * 1000;
+}
+
+static const char *describe_cuda_driver(gp_context *context, int64_t version) {
+    static const int first_branches[] = {450, 525, 580}; /* Of Linux, for CUDA 11 and so on. */
+    int64_t major = version / 1000;
+    if (version % 1000 == 0 && major >= 11 && (size_t)major - 11 < GP_COUNT(first_branches))
+        return gp_format(context, "NVIDIA's driver %d or later", first_branches[major - 11]);
+    return gp_format(context, "a driver for CUDA %s or later", gp_version_text(context, version));
+}
+
+static const char *advise_on_sm(gp_context *context, const gp_built_code *code,
+                                const gp_device *device) {
+    const char *releases = gp_cuda_releases_having(context, device->capability, code->toolkit);
+    return gp_format(context, "add %" PRId64 "-%s to the architectures%s%s", device->capability,
+                     gp_cuda_is_translated(device) ? "virtual" : "real",
+                     releases ? ", which takes " : "", gp_or(releases, ""));
+}
+
+static gp_devices gpus_of_sm(gp_context *context, const gp_arch *arch) {
+    gp_devices gpus = {0};
+    GP_APPEND(context, &gpus, gp_device_new());
+    gpus.items->capability = gp_sm_number(arch);
+    return gpus;
+}
+
+static const char *why_nothing_is_built(const gp_choice *choice, const gp_device *device,
+                                        const char *releases) {
     gp_context *context = choice->context;
-    const char *gpu = gp_device_label(context, device), *toolkit = choice->toolkit->label;
-    gp_arch unused;
+    const char *gpu = gp_device_label(context, device);
     if (device->capability == GP_UNKNOWN)
         return gp_format(context, "the compute capability of %s is unknown", gpu);
-    if (choose_for_device(choice, device, true, &unused))
-        return gp_format(context,
-                         "%s has only PTX for %s, which a driver for CUDA %s cannot load; it takes "
-                         "one for CUDA %s",
-                         toolkit, gpu, gp_version_text(context, driver),
-                         gp_version_text(context, choice->toolkit->version));
-    const char *releases =
-        gp_cuda_releases_having(context, device->capability, choice->toolkit->version);
-    return gp_format(context, "%s cannot build for %s%s%s", toolkit, gpu,
+    return gp_format(context, "%s cannot build for %s%s%s", choice->toolkit->label, gpu,
                      releases ? ", which takes " : "", gp_or(releases, ""));
 }
 
@@ -96,42 +112,40 @@ static const char *why_no_code_runs(const gp_choice *choice, int64_t driver,
 static gp_service serve_with_sm(const gp_choice *choice, const gp_report *machine,
                                 const gp_device *device) {
     gp_context *context = choice->context;
-    int64_t driver = machine
-                         ? machine->verdicts[gp_component_backend(choice->component)].driver_version
-                         : GP_UNKNOWN;
-    int64_t toolkit = choice->toolkit->version;
+    gp_arch chosen;
+    gp_built_code code = {
+        gp_component_backend(choice->component), {&chosen, 1}, choice->toolkit->version, 0};
+    int64_t driver = machine ? machine->verdicts[code.backend].driver_version : GP_UNKNOWN;
+    const char *gpu = gp_device_label(context, device);
+    const char *releases = gp_cuda_releases_having(context, device->capability, code.toolkit);
     gp_service service = {0};
-    gp_arch code;
-    bool served =
-        choose_for_device(choice, device, driver == GP_UNKNOWN || driver >= toolkit, &code);
-    if (served)
-        gp_archs_add(context, &service.code, code);
-    const char *releases = gp_cuda_releases_having(context, device->capability, toolkit);
-    if (!served)
-        service.note = why_no_code_runs(choice, driver, device);
-    else if (!code.machine_code && releases)
-        service.note = gp_format(context, "%s gets PTX, since its machine code takes %s",
-                                 gp_device_label(context, device), releases);
+    if (!choose_for_device(choice, device, &chosen))
+        service.note = why_nothing_is_built(choice, device, releases);
+    else if (!gp_judge_code(NULL, &code, device, driver).runs)
+        service.note =
+            gp_format(context,
+                      "%s has only PTX for %s, which a driver for CUDA %s cannot load; it takes "
+                      "one for CUDA %s",
+                      choice->toolkit->label, gpu, gp_version_text(context, driver),
+                      gp_version_text(context, gp_oldest_driver_for(&code, true)));
+    else
+        gp_archs_add(context, &service.code, chosen);
+    if (service.code.count && !chosen.machine_code && releases)
+        service.note =
+            gp_format(context, "%s gets PTX, since its machine code takes %s", gpu, releases);
     service.toolkit_misfit = service.note != NULL;
     return service;
 }
 
-/* From CUDA 11, a driver of the toolkit's major version runs its machine code. */
 static const char *rules_out_machine(const gp_choice *choice, const gp_report *machine) {
-    int64_t driver = machine->verdicts[gp_component_backend(choice->component)].driver_version,
-            toolkit = choice->toolkit->version;
-    if (driver == GP_UNKNOWN || driver >= (toolkit < 11000 ? toolkit : toolkit / 1000 * 1000))
-        return NULL;
-    static const int first_branches[] = {450, 525, 580}; /* Of Linux, for CUDA 11 and so on. */
     gp_context *context = choice->context;
-    int64_t major = toolkit / 1000;
-    bool is_known = major >= 11 && (size_t)major - 11 < GP_COUNT(first_branches);
-    return gp_format(
-        context, "nothing that %s builds runs on a driver for CUDA %s; it takes %s",
-        choice->toolkit->label, gp_version_text(context, driver),
-        is_known ? gp_format(context, "NVIDIA's driver %d or later", first_branches[major - 11])
-                 : gp_format(context, "one for CUDA %s",
-                             gp_version_text(context, major < 11 ? toolkit : major * 1000)));
+    int64_t driver = machine->verdicts[gp_component_backend(choice->component)].driver_version;
+    int64_t needed = oldest_cuda_driver(choice->toolkit->version, false);
+    if (driver == GP_UNKNOWN || driver >= needed)
+        return NULL;
+    return gp_format(context, "nothing that %s builds runs on a driver for CUDA %s; it takes %s",
+                     choice->toolkit->label, gp_version_text(context, driver),
+                     describe_cuda_driver(context, needed));
 }
 
 static void add_forward_ptx(const gp_choice *choice, gp_archs *archs) {
@@ -276,7 +290,7 @@ static bool choose_among_own(const gp_component *component, const gp_repertoire 
     if (!wanted->machine_code &&
         choose_code(component, toolkit, gp_sm_number(wanted), ANY_PTX, chosen))
         return true;
-    if (!choose_for_gpu(component, toolkit, gp_sm_number(wanted), true, chosen))
+    if (!choose_for_gpu(component, toolkit, gp_sm_number(wanted), chosen))
         return false;
     /* PTX was asked for so that later GPUs work, which only plain PTX can give. */
     const gp_arch *own = gp_sm_find(&component->architectures, gp_sm_number(chosen), '\0');
@@ -383,6 +397,10 @@ GP_INTERNAL const gp_code gp_cuda_code = {
     .arch_of_gpu = sm_of_gpu,
     .describe_gpu = describe_sm,
     .runs = sm_runs,
+    .oldest_driver = oldest_cuda_driver,
+    .describe_driver = describe_cuda_driver,
+    .advise = advise_on_sm,
+    .gpus_of_arch = gpus_of_sm,
     .rules_out = rules_out_machine,
     .serve = serve_with_sm,
     .portable = portable_sms,
