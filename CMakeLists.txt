@@ -18,6 +18,7 @@ option(BUILD_TESTING "Build GpuProbe's tests" ON)
 include(GNUInstallDirs)
 
 include(cmake/project/targets.cmake)
+include(cmake/project/inspect.cmake)
 include(cmake/project/install.cmake)
 include(cmake/project/archive.cmake)
 

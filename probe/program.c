@@ -26,6 +26,7 @@
 #include "cli/machine.c"
 #include "cli/main.c"
 #include "cli/options.c"
+#include "cli/programs.c"
 #include "cli/refresh.c"
 #include "cli/run.c"
 #include "cli/schedule.c"

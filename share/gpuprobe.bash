@@ -13,7 +13,13 @@ _gpuprobe_offer_paths() {
 
 _gpuprobe_offer_value() {
     case $1 in
-    --format) _gpuprobe_offer -W 'cmake nvcc clang torch' ;;
+    --format)
+        if [[ $2 == env ]]; then
+            _gpuprobe_offer -W 'sh csh powershell dotenv'
+        else
+            _gpuprobe_offer -W 'cmake nvcc clang torch'
+        fi
+        ;;
     --backend) _gpuprobe_offer -W 'cuda hip ze' ;;
     --force) _gpuprobe_offer -W 'usable no-gpu' ;;
     --build-for)
@@ -34,7 +40,9 @@ _gpuprobe_offer_options() {
     '' | report) own='--json --free-memory --launch' ;;
     doctor) own='--json --launch' ;;
     check) own="--launch $needs" ;;
-    run | env) own=$needs ;;
+    run) own=$needs ;;
+    env) own="--format --json $needs" ;;
+    inspect) own='--json --strict' ;;
     archs) own="--format $toolkit $needs" ;;
     capture) own=--launch ;;
     generate)
@@ -70,7 +78,7 @@ _gpuprobe() {
             return 0
         else
             case $word in
-            --json | --free-memory | --launch | --choose-toolkit | --verbose | --help | --version) ;;
+            --json | --free-memory | --launch | --strict | --choose-toolkit | --verbose | --help | --version) ;;
             --*) awaiting=$word ;;
             *) command=${command:-$word} ;;
             esac
@@ -79,10 +87,10 @@ _gpuprobe() {
 
     if [[ $awaiting ]]; then
         current=${current#=}
-        _gpuprobe_offer_value "$awaiting"
+        _gpuprobe_offer_value "$awaiting" "$command"
     elif [[ $current != -* && ! $command ]]; then
-        _gpuprobe_offer -W 'report doctor check run get archs env generate refresh capture'
-    elif [[ $current != -* && $command == refresh ]]; then
+        _gpuprobe_offer -W 'report doctor check run get archs env inspect generate refresh capture'
+    elif [[ $current != -* && ($command == refresh || $command == inspect) ]]; then
         _gpuprobe_offer_paths -f
     elif [[ $current != -* && $command == get ]]; then
         _gpuprobe_offer_keys

@@ -27,7 +27,7 @@ install(EXPORT GpuProbeTargets NAMESPACE GpuProbe:: DESTINATION "${config_dir}"
 # With the sources, a cross build can compile a probe for its host.
 install(DIRECTORY cmake probe templates DESTINATION "${data_dir}" COMPONENT Development
         PATTERN project EXCLUDE PATTERN bundle.cmake EXCLUDE
-        PATTERN library EXCLUDE PATTERN library.c EXCLUDE)
+        PATTERN library EXCLUDE PATTERN library.c EXCLUDE PATTERN "inspect*" EXCLUDE)
 
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/gpuprobe" COMPONENT Runtime)
 install(FILES share/gpuprobe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT Runtime)

@@ -1,6 +1,15 @@
 # The program and the two libraries, when GpuProbe is the project being built.
 include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 
+# Turns on the compiler's warnings for one of GpuProbe's own targets.
+function(_gpuprobe_use_warnings target)
+  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra)
+  elseif(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8)
+  endif()
+endfunction()
+
 add_executable(gpuprobe_cli probe/program.c)
 add_library(gpuprobe_shared SHARED probe/library.c)
 add_library(gpuprobe_static STATIC probe/library.c)
@@ -26,11 +35,7 @@ endif()
 file(RELATIVE_PATH bindir_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
 foreach(target IN ITEMS gpuprobe_cli gpuprobe_shared gpuprobe_static)
   _gpuprobe_use_sources(${target})
-  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
-    target_compile_options(${target} PRIVATE -Wall -Wextra)
-  elseif(MSVC)
-    target_compile_options(${target} PRIVATE /utf-8)
-  endif()
+  _gpuprobe_use_warnings(${target})
 endforeach()
 set_property(SOURCE probe/library.c PROPERTY COMPILE_DEFINITIONS
              "GP_BINDIR=\"${CMAKE_INSTALL_FULL_BINDIR}\""

@@ -1,5 +1,5 @@
 /* Standard output and standard error. */
-#include "cli/commands.h"
+#include "cli/invocation.h"
 
 #include "output/escape.h"
 

@@ -65,9 +65,11 @@ gp_text gp_help_of_command(gp_context *context, const gp_command_entry *command)
     static const char *const operands[] = {[GP_TAKES_NOTHING] = "",
                                            [GP_TAKES_KEYS] = " KEY...",
                                            [GP_TAKES_FILE] = " DIR/NAME-gpu.pc",
+                                           [GP_TAKES_PATHS] = " PATH...",
                                            [GP_TAKES_TOPIC] = " [COMMAND]",
                                            [GP_TAKES_COMMAND] = " -- COMMAND...",
-                                           [GP_MAY_TAKE_COMMAND] = " [-- COMMAND...]"};
+                                           [GP_MAY_TAKE_COMMAND] =
+                                               " [-- [NAME=value]... COMMAND...]"};
     gp_text help = gp_text_new(context);
     gp_text_format(&help, "usage: gpuprobe %s%s%s [OPTIONS]%s\n", command->name,
                    command->required ? " " : "", gp_or(command->required, ""),

@@ -10,6 +10,7 @@ typedef enum {
     GP_TAKES_NOTHING,
     GP_TAKES_KEYS,
     GP_TAKES_FILE,
+    GP_TAKES_PATHS,
     GP_TAKES_TOPIC,
     GP_TAKES_COMMAND, /* After "--". */
     GP_MAY_TAKE_COMMAND

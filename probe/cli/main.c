@@ -32,6 +32,11 @@ static const gp_command_entry every_command[] = {
                 "the variables for it.",
      .exit_status =
          "0, or the command's; 1 if there is nothing to build for, and the command is not run"},
+    {"inspect", gp_command_inspect, GP_TAKES_PATHS,
+     .summary = "Tell whether the GPU code in built files, folders and packages runs on this "
+                "machine's GPUs, or on those of --build-for, and if not, why.",
+     .exit_status =
+         "0; 1 if a file fails, or if no path holds GPU code; 2 if a path cannot be read"},
     {"generate", gp_command_generate, .required = "--name NAME --output-dir DIR",
      .summary = "Decide each component; write NAME_gpu.h and the pkg-config files.",
      .exit_status = "0; 1 if a component with mode=on cannot be built",
@@ -102,6 +107,8 @@ static void check_usage(gp_context *context, const gp_options *options,
     size_t most_words =
         command->operands == GP_TAKES_TOPIC || command->operands == GP_TAKES_FILE ? 2 : 1;
     gp_options_check(context, options, name);
+    if (command->operands == GP_TAKES_PATHS) /* They may stand before and after "--". */
+        return;
     if (command->operands != GP_TAKES_KEYS && options->words.count > most_words)
         gp_fail(context, "%s does not expect '%s'%s", name, options->words.items[most_words],
                 takes_command || may_take_command ? "; put -- before the command" : "");

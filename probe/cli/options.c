@@ -15,7 +15,9 @@
 
 /* In the order of --help. */
 static const gp_option known_options[] = {
-    OPTION("--json", SWITCH, json, "report doctor env", "", "print JSON"),
+    OPTION("--json", SWITCH, json, "report doctor env inspect", "", "print JSON"),
+    OPTION("--strict", SWITCH, strict, "inspect", "",
+           "also exit with 1 if a file runs only partly"),
     OPTION("--free-memory", SWITCH, free_memory, "report", "",
            "also read free memory, which is slow"),
     OPTION("--launch", SWITCH, launch, "report doctor check capture", "",
@@ -134,7 +136,7 @@ static void store_option(gp_context *context, gp_options *options, const gp_opti
 }
 
 gp_options gp_options_parse(gp_context *context, gp_strings arguments) {
-    gp_options options = {.needs.backend = GP_PLAIN_BACKEND};
+    gp_options options = {.needs.backend = GP_PLAIN_BACKEND, .arguments = arguments};
     for (size_t i = 0; i < arguments.count; i++) {
         const char *argument = arguments.items[i], *sign = strchr(argument, '=');
         if (gp_equal(argument, "--")) {

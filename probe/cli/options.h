@@ -29,12 +29,13 @@ typedef struct {
     gp_needs needs;
     gp_strings components;
     const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
-    const char *architectures;
+    const char *architectures, *strict;
     gp_memo memo;
 
-    gp_strings words;   /* The command's name and its operands. */
-    gp_strings command; /* After "--". */
-    gp_strings given;   /* The flags that were used. */
+    gp_strings arguments; /* All of them, without the name of the program. */
+    gp_strings words;     /* The command's name and its operands. */
+    gp_strings command;   /* After "--". */
+    gp_strings given;     /* The flags that were used. */
 } gp_options;
 
 GP_INTERNAL gp_options gp_options_parse(gp_context *context, gp_strings arguments);

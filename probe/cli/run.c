@@ -1,4 +1,4 @@
-/* The commands that become another: run, and the two that start or skip a CTest test. */
+/* The commands that become another: run, inspect, and the two that start or skip a CTest test. */
 #include "cli/commands.h"
 
 #include "base/number.h"
@@ -58,6 +58,22 @@ int gp_command_run(gp_invocation *call) {
         return skip_command(call, "skipped", unmet);
     hide_unfit_devices(call->context, &report, &wanted, call->options.command);
     return gp_become_command(call, call->options.command);
+}
+
+int gp_command_inspect(gp_invocation *call) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    const char *inspector = gp_program_beside_us(context, GP_INSPECTOR);
+    if (!inspector)
+        gp_fail(context, "inspect needs the program " GP_INSPECTOR " in the folder of gpuprobe. An "
+                         "installed GpuProbe has it, and a copy that a project carries does not");
+    gp_strings command = {0};
+    gp_strings_add(context, &command, inspector);
+    for (size_t i = 0; i < options->arguments.count; i++)
+        if (options->arguments.items[i] != options->words.items[0]) /* The command's own name. */
+            gp_strings_add(context, &command, options->arguments.items[i]);
+    gp_become_command(call, command);
+    return GP_EXIT_BAD_INPUT;
 }
 
 /* Starts one CTest test on the GPUs that CTest picked for it. It never loads the driver. */

@@ -77,8 +77,10 @@ test_completion_offers_what_help_lists() {
     same "$(for command in $(help_commands); do completions "$command" --; done | sort -u)" \
         "$(help_options)"
     same "$(completions get '')" "$(program_keys | sed 's/<N>/0/')"
-    same "$(completions archs --format '')" \
-        "$(gpuprobe archs --help | sed -n 's/.*--format \([a-z|]*\).*/\1/p' | tr '|' ' ' | words)"
+    for command in archs env; do
+        same "$(completions $command --format '')" \
+            "$(gpuprobe $command --help | sed -n 's/.*--format \([a-z|]*\).*/\1/p' | tr '|' ' ' | words)"
+    done
 }
 
 test_help_and_completion_give_each_command_the_options_it_takes() {
@@ -116,10 +118,11 @@ test_completion_of_values() {
     offers 'node.json none' --build-for no
     offers 'node folder' generate --output-dir no
     offers 'node folder node.json node.txt' archs --nvcc no
+    offers node.txt inspect --strict node.t
     offers '' check --min-cc ''
     offers --name generate --component cuda,mode = on --na
     offers 'usable usable_count' --timeout = 5 get us
     offers 'usable usable_count' get status us
-    offers gpuprobe run --min-cc 8.0 -- gpuprob
+    offers 'gpuprobe gpuprobe-inspect' run --min-cc 8.0 -- gpuprob
     offers node.txt run -- cat node.t
 }

@@ -20,6 +20,11 @@ requirements:
     - ${{ stdlib("c") }}
     - cmake
     - ninja
+  # For gpuprobe inspect.
+  host:
+    - libarchive
+    - zlib
+    - zstd
 
 tests:
   - script:

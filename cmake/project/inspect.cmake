@@ -1,0 +1,45 @@
+# The program behind `gpuprobe inspect`. Without one of its libraries it still reads plain files.
+include(CheckSymbolExists)
+
+add_executable(gpuprobe_inspect probe/inspector.c)
+set_target_properties(gpuprobe_inspect PROPERTIES OUTPUT_NAME gpuprobe-inspect)
+_gpuprobe_use_sources(gpuprobe_inspect)
+_gpuprobe_use_warnings(gpuprobe_inspect)
+install(TARGETS gpuprobe_inspect RUNTIME COMPONENT Runtime)
+file(WRITE "${PROJECT_BINARY_DIR}/package/gpuprobe-inspect.1" ".so man1/gpuprobe.1\n")
+install(FILES "${PROJECT_BINARY_DIR}/package/gpuprobe-inspect.1"
+        DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT Runtime)
+
+# Links gpuprobe-inspect to a library if a program can be linked to it, or says what is lost.
+function(_gpuprobe_inspect_with name header function loss)
+  string(TOUPPER ${name} upper)
+  string(REGEX REPLACE "^LIB(ZSTD)" "\\1" upper ${upper})
+  option(GPUPROBE_WITH_${upper} "Let gpuprobe inspect use ${name}, if it is found" ON)
+  if(GPUPROBE_WITH_${upper})
+    find_path(GPUPROBE_${upper}_INCLUDE_DIR ${header})
+    find_library(GPUPROBE_${upper}_LIBRARY NAMES ${ARGN})
+    mark_as_advanced(GPUPROBE_${upper}_INCLUDE_DIR GPUPROBE_${upper}_LIBRARY)
+  endif()
+  set(folder "${GPUPROBE_${upper}_INCLUDE_DIR}")
+  set(library "${GPUPROBE_${upper}_LIBRARY}")
+  if(GPUPROBE_WITH_${upper} AND folder AND library)
+    set(CMAKE_REQUIRED_INCLUDES "${folder}")
+    set(CMAKE_REQUIRED_LIBRARIES "${library}")
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_symbol_exists(${function} ${header} GPUPROBE_${upper}_LINKS)
+    if(GPUPROBE_${upper}_LINKS)
+      target_include_directories(gpuprobe_inspect SYSTEM PRIVATE "${folder}")
+      target_link_libraries(gpuprobe_inspect PRIVATE "${library}")
+      target_compile_definitions(gpuprobe_inspect PRIVATE GP_HAVE_${upper})
+      return()
+    endif()
+  endif()
+  message(STATUS "gpuprobe inspect is built without ${name}, so it cannot read ${loss}")
+endfunction()
+
+_gpuprobe_inspect_with(libarchive archive.h archive_read_support_filter_zstd
+                       "wheels, packages and other archives" archive)
+_gpuprobe_inspect_with(libzstd zstd.h ZSTD_decompressStream "HIP code that zstd compressed" zstd)
+_gpuprobe_inspect_with(zlib zlib.h inflate "HIP code that zlib compressed" z zlib)
+# A library from a prefix such as conda's must still be found once the program is installed.
+set_target_properties(gpuprobe_inspect PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

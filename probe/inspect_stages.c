@@ -1,0 +1,16 @@
+/* All of inspect but its main, for the program and for the fuzz target. */
+#include "base/compiler.h"
+
+#include "inspect/ar.c"
+#include "inspect/archive.c"
+#include "inspect/bundle.c"
+#include "inspect/coff.c"
+#include "inspect/elf.c"
+#include "inspect/fatbin.c"
+#include "inspect/input.c"
+#include "inspect/parts.c"
+#include "inspect/print.c"
+#include "inspect/reading.c"
+#include "inspect/unpack.c"
+#include "inspect/verdict.c"
+#include "inspect/walk.c"
