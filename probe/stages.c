@@ -41,6 +41,7 @@
 
 #include "toolkit/build.c"
 #include "toolkit/choose.c"
+#include "toolkit/python.c"
 #include "toolkit/toolkit.c"
 #include "toolkit/trial.c"
 

@@ -2,6 +2,7 @@
 
 #include "detect/system_files.h"
 #include "os/process.h"
+#include "toolkit/python.h"
 
 #define HIPCONFIG_TIMEOUT_MS 30000
 
@@ -76,19 +77,14 @@ static void add_named_roots(gp_context *context, gp_rocm_roots *roots,
                       (gp_rocm_root){named[i][0], named[i][1], GP_ROCM_NAMED, false});
 }
 
-/* ROCm as Python wheels, in an environment's prefix; or NULL. */
+/* ROCm as Python wheels, in an environment's prefix; or NULL. The core wheel lacks what a build
+ * needs beside the compiler: CMake's files, libraries without a version, and rocBLAS. */
 static const char *wheel_in(gp_context *context, const char *prefix) {
-    const char *lib = prefix ? gp_path_join(context, prefix, "lib") : NULL;
-    gp_strings names = lib ? gp_folder_list_sorted(context, lib) : (gp_strings){0};
-    for (size_t i = 0; i < names.count; i++) {
-        if (!gp_starts_with(names.items[i], "python3"))
-            continue;
-        const char *core =
-            gp_format(context, "%s/%s/site-packages/_rocm_sdk_core", lib, names.items[i]);
-        if (gp_exists(core))
-            return core;
-    }
-    return NULL;
+    gp_python python = gp_python_at(context, prefix);
+    /* The development wheel is an archive until `rocm-sdk init` has unpacked it. */
+    const char *headers = gp_python_file(context, &python, "_rocm_sdk_devel/include");
+    return headers ? gp_path_parent(context, headers)
+                   : gp_python_file(context, &python, "_rocm_sdk_core");
 }
 
 /* It is run only if its place does not tell, since it is a script of Perl's or Python's. */
