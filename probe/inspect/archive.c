@@ -10,12 +10,17 @@
 typedef enum { ZIP_LAYER, TAR_LAYER, GZIP_LAYER, BZIP2_LAYER, XZ_LAYER, ZSTD_LAYER } layer_kind;
 
 static const struct {
+    layer_kind kind;
     size_t at;
     const char *magic;
 } layer_magics[] = {
-    [ZIP_LAYER] = {0, "PK\3\4"},        [TAR_LAYER] = {257, "ustar"},
-    [GZIP_LAYER] = {0, "\x1f\x8b\x08"}, [BZIP2_LAYER] = {4, "1AY&SY"},
-    [XZ_LAYER] = {0, "\3757zXZ"},       [ZSTD_LAYER] = {0, "\x28\xb5\x2f\xfd"},
+    {ZIP_LAYER, 0, "PK\3\4"},
+    {TAR_LAYER, 257, "ustar"},
+    {GZIP_LAYER, 0, "\x1f\x8b\x08"},
+    {BZIP2_LAYER, 4, "1AY&SY"},
+    {XZ_LAYER, 0, "\3757zXZ"},
+    {ZSTD_LAYER, 0, "\x28\xb5\x2f\xfd"},
+    {ZSTD_LAYER, 0, "\x50\x2a\x4d\x18"}, /* pzstd starts with a frame that is skipped. */
 };
 
 #ifdef GP_HAVE_LIBARCHIVE
@@ -32,6 +37,10 @@ typedef struct {
     uint64_t position;
     unsigned char bytes[16 * GP_BLOCK_SIZE];
 } archive_layer;
+
+static bool is_compression(layer_kind kind) {
+    return kind != ZIP_LAYER && kind != TAR_LAYER;
+}
 
 static la_ssize_t give_bytes(struct archive *archive, void *data, const void **bytes) {
     archive_layer *layer = data;
@@ -69,26 +78,33 @@ static size_t pull_member(gp_source *source, unsigned char *bytes, size_t size) 
     return count < 0 ? 0 : (size_t)count;
 }
 
-static bool choose_layer(const archive_layer *layer) {
-    static const struct {
-        int (*support)(struct archive *);
-        int code;
-    } filters[] = {[GZIP_LAYER] = {archive_read_support_filter_gzip, ARCHIVE_FILTER_GZIP},
-                   [BZIP2_LAYER] = {archive_read_support_filter_bzip2, ARCHIVE_FILTER_BZIP2},
-                   [XZ_LAYER] = {archive_read_support_filter_xz, ARCHIVE_FILTER_XZ},
-                   [ZSTD_LAYER] = {archive_read_support_filter_zstd, ARCHIVE_FILTER_ZSTD}};
-    struct archive *archive = layer->archive;
-    if (layer->kind == TAR_LAYER)
-        return archive_read_support_format_tar(archive) == ARCHIVE_OK;
-    if (layer->kind == ZIP_LAYER && gp_input_is_stream(layer->input))
-        return archive_read_support_format_zip_streamable(archive) == ARCHIVE_OK;
-    if (layer->kind == ZIP_LAYER)
-        return archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK;
-    /* Any other answer means that libarchive would run a program for it. */
-    return filters[layer->kind].support(archive) == ARCHIVE_OK &&
-           archive_read_append_filter(archive, filters[layer->kind].code) == ARCHIVE_OK &&
+static bool choose_filter(struct archive *archive, int (*support)(struct archive *), int code) {
+    /* Any other answer from `support` means that libarchive would run a program for it. */
+    return support(archive) == ARCHIVE_OK &&
+           archive_read_append_filter(archive, code) == ARCHIVE_OK &&
            archive_read_support_format_raw(archive) == ARCHIVE_OK &&
            archive_read_support_format_empty(archive) == ARCHIVE_OK;
+}
+
+static bool choose_layer(const archive_layer *layer) {
+    struct archive *archive = layer->archive;
+    switch (layer->kind) {
+    case ZIP_LAYER:
+        return (gp_input_is_stream(layer->input)
+                    ? archive_read_support_format_zip_streamable(archive)
+                    : archive_read_support_format_zip_seekable(archive)) == ARCHIVE_OK;
+    case TAR_LAYER:
+        return archive_read_support_format_tar(archive) == ARCHIVE_OK;
+    case GZIP_LAYER:
+        return choose_filter(archive, archive_read_support_filter_gzip, ARCHIVE_FILTER_GZIP);
+    case BZIP2_LAYER:
+        return choose_filter(archive, archive_read_support_filter_bzip2, ARCHIVE_FILTER_BZIP2);
+    case XZ_LAYER:
+        return choose_filter(archive, archive_read_support_filter_xz, ARCHIVE_FILTER_XZ);
+    case ZSTD_LAYER:
+        return choose_filter(archive, archive_read_support_filter_zstd, ARCHIVE_FILTER_ZSTD);
+    }
+    return false;
 }
 
 static void read_entry(archive_layer *layer, struct archive_entry *entry, unsigned char *window) {
@@ -97,7 +113,7 @@ static void read_entry(archive_layer *layer, struct archive_entry *entry, unsign
     bool has_size = archive_entry_size_is_set(entry) && archive_entry_size(entry) >= 0;
     gp_input member = {&source, 0,
                        has_size ? (uint64_t)archive_entry_size(entry) : GP_UNKNOWN_SIZE};
-    if (layer->kind != ZIP_LAYER && layer->kind != TAR_LAYER) {
+    if (is_compression(layer->kind)) {
         gp_read_nested(layer->reading, member);
         return;
     }
@@ -111,8 +127,7 @@ static void read_entry(archive_layer *layer, struct archive_entry *entry, unsign
     unsigned char unused;
     if (!has_size)
         gp_input_read_some(member, GP_UNKNOWN_SIZE - 1, &unused, 1);
-    if (gp_allowance_is_spent(allowance))
-        gp_fail(layer->reading->context, "it unpacks to too much");
+    gp_allowance_check(layer->reading->context, allowance);
 }
 
 static void read_entries(gp_context *context, void *data) {
@@ -124,13 +139,16 @@ static void read_entries(gp_context *context, void *data) {
     if (layer->kind == ZIP_LAYER && !gp_input_is_stream(layer->input))
         archive_read_set_seek_callback(archive, seek_bytes);
     int status = archive_read_open(archive, layer, NULL, give_bytes, NULL);
+    /* libarchive takes a compressed file that fails before its first byte for an empty one. */
+    if (is_compression(layer->kind) && archive_error_string(archive))
+        status = ARCHIVE_FATAL;
     struct archive_entry *entry;
     while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
         status = archive_read_next_header(archive, &entry);
         if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
             read_entry(layer, entry, window);
         /* A compressed file has one entry, whose rest would be unpacked in search of another. */
-        if (status == ARCHIVE_OK && layer->kind != ZIP_LAYER && layer->kind != TAR_LAYER)
+        if (status == ARCHIVE_OK && is_compression(layer->kind))
             status = ARCHIVE_EOF;
     }
     gp_input_check(context, layer->input);
@@ -165,7 +183,7 @@ bool gp_read_archive(gp_reading *reading, gp_input input, const gp_head *head) {
         const char *magic = layer_magics[i].magic;
         if (memcmp(head->bytes + layer_magics[i].at, magic, strlen(magic)) != 0)
             continue;
-        read_layer(reading, input, (layer_kind)i);
+        read_layer(reading, input, layer_magics[i].kind);
         return true;
     }
     return false;

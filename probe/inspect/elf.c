@@ -6,8 +6,8 @@
 enum {
     ELF_OBJECT = 1,
     ELF_SHARED_LIBRARY = 3,
-    SECTION_NO_BITS = 8,
     SECTION_PROGRAM_BITS = 1,
+    FIRST_TYPE_OF_A_TOOL = 0x60000000, /* LLVM has such a type for its offloading section. */
     SECTION_IS_EXECUTABLE = 4,
     SECTION_INDEX_IS_ELSEWHERE = 0xffff,
     LARGEST_SECTION_HEADER = 64,
@@ -41,8 +41,8 @@ static elf_section read_section_header(gp_context *context, gp_input table, uint
 }
 
 static void read_elf_section(gp_sections *sections, gp_input names, const elf_section *section) {
-    if (section->type == SECTION_NO_BITS || section->flags & SECTION_IS_EXECUTABLE ||
-        (section->type != SECTION_PROGRAM_BITS && section->type < 0x60000000))
+    if (section->flags & SECTION_IS_EXECUTABLE ||
+        (section->type != SECTION_PROGRAM_BITS && section->type < FIRST_TYPE_OF_A_TOOL))
         return;
     /* lld puts the symbols' names after those of the sections, so a stream may have lost these. */
     if (!gp_input_has(names, section->name)) {

@@ -30,6 +30,18 @@ bool gp_allowance_spend(gp_allowance *allowance, uint64_t bytes) {
     return !gp_allowance_is_spent(allowance);
 }
 
+const char *gp_allowance_problem(gp_context *context, const gp_allowance *allowance) {
+    return gp_format(context,
+                     "it unpacks to more than %" PRIu64
+                     " MiB, the limit for a file of its size; unpack it first",
+                     allowance->limit >> 20);
+}
+
+void gp_allowance_check(gp_context *context, const gp_allowance *allowance) {
+    if (gp_allowance_is_spent(allowance))
+        gp_fail(context, "%s", gp_allowance_problem(context, allowance));
+}
+
 static uint64_t smaller(uint64_t one, uint64_t other) {
     return one < other ? one : other;
 }

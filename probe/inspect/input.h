@@ -36,6 +36,9 @@ GP_INTERNAL gp_allowance gp_allowance_for(uint64_t file_size);
 /* False once the allowance is used up. */
 GP_INTERNAL bool gp_allowance_spend(gp_allowance *allowance, uint64_t bytes);
 GP_INTERNAL bool gp_allowance_is_spent(const gp_allowance *allowance);
+GP_INTERNAL const char *gp_allowance_problem(gp_context *context, const gp_allowance *allowance);
+/* Fails if it is used up. */
+GP_INTERNAL void gp_allowance_check(gp_context *context, const gp_allowance *allowance);
 
 /* The block, of GP_BLOCK_SIZE, is the source's window. A failure to open is the source's problem.
  */

@@ -25,7 +25,7 @@ static const struct {
 void gp_add_entry(gp_context *context, gp_contents *contents, gp_arch entry) {
     gp_arch *same = NULL;
     for (size_t i = 0; i < contents->entry_count && !same; i++)
-        if (gp_equal(contents->entries[i].name, entry.name))
+        if (!strcmp(contents->entries[i].name, entry.name))
             same = &contents->entries[i];
     if (same) {
         same->machine_code |= entry.machine_code;
@@ -179,8 +179,7 @@ void gp_sift_parts(gp_sections *sections, uint64_t size) {
         at = found < count && at + found < size ? sift_part_at(sections, at + found) : at + count;
     }
     gp_input_check(sections->reading->context, input);
-    if (gp_allowance_is_spent(input.source->allowance))
-        gp_fail(sections->reading->context, "it unpacks to too much");
+    gp_allowance_check(sections->reading->context, input.source->allowance);
 }
 
 static const gp_part *sifted_part_at(const gp_sections *sections, uint64_t start) {
@@ -237,8 +236,8 @@ void gp_read_section(gp_sections *sections, const char *name_or_null, uint64_t s
         return;
     gp_input row = gp_input_slice(context, sections->input, start, size);
     /* Damaged sections may overlap, and so have the same bytes read over and over. */
-    if (!gp_allowance_spend(row.source->allowance, size))
-        gp_fail(context, "it unpacks to too much");
+    gp_allowance_spend(row.source->allowance, size);
+    gp_allowance_check(context, row.source->allowance);
     if (start < sections->sifted_size)
         count_sifted_row(sections, start, start + size);
     else

@@ -44,8 +44,7 @@ static void add_inspection_summary(gp_text *out, const gp_inspection *inspection
                                            [GP_RUNS] = "run:",
                                            [GP_RUNS_PARTLY] = "run partly:",
                                            [GP_FAILS] = "fail:"};
-    gp_text_format(out, "\nSummary of %zu files, of which %zu have GPU code:\n",
-                   inspection->file_count, inspection->findings.count);
+    gp_text_format(out, "\nSummary of the GPU code in %zu files:\n", inspection->file_count);
     for (int verdict = GP_FAILS; verdict >= GP_NOT_JUDGED; verdict--) {
         gp_text paths = gp_text_new(out->context);
         size_t count = 0;

@@ -17,6 +17,8 @@ static bool refuse_known_format(gp_reading *reading, gp_input input, const gp_he
                    {"\xed\xab\xee\xdb", "an RPM package; unpack it first"},
                    {"7z\xbc\xaf\x27\x1c", "a 7-Zip archive; unpack it first"},
                    {"Rar!\x1a\x07", "a RAR archive; unpack it first"},
+                   {"\x04\x22\x4d\x18", "compressed with LZ4; unpack it first"},
+                   {"LZIP\1", "compressed with lzip; unpack it first"},
                    {"hsqs", "a SquashFS image; unpack it first"}};
     (void)input;
     for (size_t i = 0; i < GP_COUNT(formats); i++)
@@ -125,13 +127,10 @@ void gp_note_unreadable(gp_inspection *inspection, const char *path, const char 
 static void keep_problem(gp_context *context, void *data) {
     const file_to_read *file = data;
     const gp_allowance *allowance = file->input.source->allowance;
+    /* A reader may have taken the end of the allowance for damage. */
     gp_note_unreadable(file->reading.inspection, file->reading.path,
-                       gp_allowance_is_spent(allowance)
-                           ? gp_format(context,
-                                       "it unpacks to more than %" PRIu64
-                                       " MiB, the limit for a file of its size; unpack it first",
-                                       allowance->limit >> 20)
-                           : file->reading.context->error);
+                       gp_allowance_is_spent(allowance) ? gp_allowance_problem(context, allowance)
+                                                        : file->reading.context->error);
 }
 
 /* With memory of its own, so that a large folder needs no more than its largest file. The outermost
@@ -155,11 +154,12 @@ void gp_read_member(gp_reading *archive, const char *name, gp_input input) {
                           .path = archive->path,
                           .depth = archive->depth,
                           .is_in_folder = true};
+    gp_allowance *allowance = input.source->allowance;
     /* An empty member is work too. */
-    if (!gp_allowance_spend(input.source->allowance, GP_BLOCK_SIZE) ||
-        !read_apart((file_to_read){reading, input, name}) ||
-        gp_allowance_is_spent(input.source->allowance))
+    if (gp_allowance_spend(allowance, GP_BLOCK_SIZE) &&
+        !read_apart((file_to_read){reading, input, name}))
         gp_fail(archive->context, "out of memory");
+    gp_allowance_check(archive->context, allowance);
 }
 
 void gp_inspect_input(gp_inspection *inspection, const char *path, gp_input input,

@@ -6,6 +6,8 @@ BENCHMARK=$SOURCE/tests/benchmark
 SLOW_RUNS=${RUNS:-7}
 # shellcheck source=tests/benchmark/scheduling_rows.sh
 . "$BENCHMARK/scheduling_rows.sh"
+# shellcheck source=tests/benchmark/inspect_rows.sh
+. "$BENCHMARK/inspect_rows.sh"
 
 # row WORK PEER 'EXIT CODES' RUNS SCRATCH-FOLDER COMMAND... -- PEER-COMMAND...
 row() {
@@ -172,7 +174,8 @@ enable_language(CUDA)'
         write_project installed$count "find_package(GpuProbe REQUIRED)
 $(with_components $count)"
     done
-    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library replay scale ctest
+    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library replay scale ctest \
+        inspect_library inspect_wheel inspect_scale
     printf '| work | peer | GpuProbe, ms | peer, ms | ratio |\n|---|---|--:|--:|---|\n'
     for wanted_row; do
         machine

@@ -1,5 +1,7 @@
 # shellcheck shell=sh
 # The examples for Make, Meson, Autoconf and wheels, with the real nvcc.
+# shellcheck source=tests/support/built_files.sh
+. "$SUPPORT/built_files.sh"
 
 copy_example() {
     cp -R "$SOURCE/examples/square" "$DEMO"
@@ -9,16 +11,9 @@ copy_example() {
 # With real GPUs hidden, the CUDA runtime fails in the same way on every machine.
 run_without_gpus() { succeeds env CUDA_VISIBLE_DEVICES=-1 "$@"; }
 
-# The architectures of the machine code in a file; not every toolkit has cuobjdump. In a fat binary
-# each such entry starts with 0x01010002, and has its architecture 28 bytes on.
-kernels_in() {
-    od -An -v -tu4 -w8 "$1" | awk '$1 == 16842754 { row = NR + 3 } NR == row { print $2 }' |
-        sort -nu | paste -sd ' '
-}
-
 # program_is_for [ARCHITECTURE]: the program has those kernels and no others, and computes.
 program_is_for() {
-    same "$(kernels_in "$BUILD/demo")" "${1:-}" kernels
+    same "$(code_in "$BUILD/demo")" "${1:+$1-real}" kernels
     run_without_gpus "$BUILD/demo"
     printed 'CPU: 1 4 9'
     if [ $# = 0 ]; then did_not_say kernels; else said "the kernels for $1-real cannot run"; fi
@@ -225,7 +220,9 @@ test_wheel_is_portable_whatever_the_machine() {
     use_wheel
     portable=$(gpuprobe archs --build-for portable)
     printed "'$portable' CPU [1.0, 4.0, 9.0]"
-    same "$(kernels_in site/demo/libdemo.so)" "$(echo "$portable" | sed 's/-real//g; s/;/ /g')"
+    same "$(code_in dist)" "$portable"
+    succeeds sh -ec "$(manual_snippet examples/square/README.md sh 'gpuprobe inspect')"
+    said '.whl/demo/libdemo.so: runs'
 }
 
 test_wheel_without_a_toolkit() {
@@ -234,4 +231,6 @@ test_wheel_without_a_toolkit() {
     build_wheel
     use_wheel
     printed "'' CPU [1.0, 4.0, 9.0]"
+    exits 1 sh -ec "$(manual_snippet examples/square/README.md sh 'gpuprobe inspect')"
+    said 'no GPU code'
 }

@@ -1,5 +1,7 @@
 # shellcheck shell=sh disable=SC2016 # CMake expands its own variables.
-# What the generated files and the tests say is what nvcc is told.
+# What the generated files and the tests say is what nvcc builds.
+# shellcheck source=tests/support/built_files.sh
+. "$SUPPORT/built_files.sh"
 
 export SHARES_CHECKS=1
 
@@ -49,6 +51,45 @@ EOF
     did_not_say 'wins over'
 }
 
+# builds_for LIST [OPTION...]: after a configure with the options, the library has that code.
+builds_for() {
+    wanted_list=$1
+    shift
+    configure "$@"
+    build
+    same "$(code_in "$BUILD/libdemo.a")" "$wanted_list" "$*"
+}
+
+test_each_way_of_choosing_reaches_the_library() {
+    needs ninja
+    needs_new_nvcc
+    export CMAKE_GENERATOR=Ninja
+    machine 'host A10G'
+    gpuprobe --json >node.json
+    machine 'host H100'
+    source_file kernel.cu '__global__ void kernel() {}'
+    project <<'EOF'
+gpuprobe_component(cuda ${SETTINGS})
+add_library(demo STATIC)
+gpuprobe_target_component(demo cuda SOURCES kernel.cu)
+if(OWN)
+  set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES ${OWN})
+endif()
+EOF
+    builds_for 90-real
+    succeeds gpuprobe inspect --strict "$BUILD/libdemo.a"
+    builds_for 90a-real '-DSETTINGS=PREFER;90a'
+    builds_for 80-virtual -USETTINGS -DOWN=80-virtual
+    builds_for 89-real -UOWN -DGPUPROBE_DEFAULT_BUILD_FOR=89-real
+    builds_for 75 -DCMAKE_CUDA_ARCHITECTURES=75
+    builds_for 86-real "-DGPUPROBE_BUILD_FOR=$WORK/node.json"
+    builds_for 90 -DGPUPROBE_BUILD_FOR=native+PTX
+    builds_for '80-real;86-real' -DGPUPROBE_BUILD_FOR=Ampere
+    BUILD=$WORK/package
+    export SOURCE_DATE_EPOCH=1
+    builds_for "$(gpuprobe archs --build-for portable --min-cc 11.0)" '-DSETTINGS=MIN_CC;11.0'
+}
+
 test_sources_in_generator_expressions() {
     needs ninja
     needs_nvcc
@@ -63,11 +104,15 @@ gpuprobe_target_component(demo cuda SOURCES plain.cu)
 gpuprobe_target_component(demo hopper SOURCES "$<$<PLATFORM_ID:Linux>:first.cu;second.cu>")
 EOF
     configure
-    same "$(code_of first.cu), $(code_of second.cu), $(code_of plain.cu)" 'sm_90a, sm_90a, sm_75 sm_90'
-    same "$(code_of other.cu)" 'sm_75 sm_90 sm_90a'
-    source_file late.cu ''
+    build
+    built_for first.cu 90a-real
+    built_for second.cu 90a-real
+    built_for plain.cu '75-real;90-real'
+    built_for other.cu '75-real;90-real;90a-real'
+    source_file late.cu '__global__ void late() {}'
     configure '-DMORE=la$<1:te>.cu' # Only the generator knows this one, so one list serves all.
-    same "$(code_of late.cu)" 'sm_75 sm_90 sm_90a'
+    build
+    built_for late.cu '75-real;90-real;90a-real'
 }
 
 test_another_toolkits_headers_in_cpath() {

@@ -1,12 +1,9 @@
 # shellcheck shell=sh
 # Enabling CUDA, with real compilers and simulated GPUs.
+# shellcheck source=tests/support/built_files.sh
+. "$SUPPORT/built_files.sh"
 
 export SHARES_CHECKS=1
-
-# The machine code that the last build's command for a source asked for.
-compiled_for() {
-    same "$(grep -- "-c [^ ]*$1" "$WORK/out" | grep -oE 'sm_[0-9]+[af]?' | sort -u | xargs)" "$2" "$1"
-}
 
 test_users_list_wins_and_touches_nothing() {
     needs_new_nvcc
@@ -19,7 +16,7 @@ gpuprobe_install()' | kernel_project
     export ASAN_OPTIONS=detect_leaks=0
     CUDAARCHS='80-real;100f-real' succeeds strace -f -e trace=%file -o trace sh -ec \
         "cmake -S demo -B build -DCMAKE_PREFIX_PATH='$PREFIX'; cmake --build build -v; cmake --install build --prefix installed"
-    compiled_for kernel.cu 'sm_100f sm_80'
+    built_for kernel.cu '80-real;100f-real'
     holds trace '/bin/gpuprobe'
     lacks trace /dev/nvidia
     lacks trace "$GPUPROBE_SYSROOT/sys"
@@ -87,8 +84,8 @@ target_link_libraries(\${PROJECT_NAME} m)"
     variable_is CMAKE_CUDA_COMPILER_LOADED ''
     same "$(driver_calls cuInit)" 1
     build
-    compiled_for one.cu 'sm_75 sm_90'
-    compiled_for two.cu sm_90
+    built_for one.cu '75-real;90-real'
+    built_for two.cu 90-real
     succeeds "$BUILD/demo"
 }
 
@@ -112,10 +109,10 @@ END
     build --config Release
     same "$(grep -e '-o CMakeFiles/[^ ]*\.o' "$WORK/out" | grep nvcc | sed 's/.* -o CMakeFiles.//; s/ .*//' | sort | xargs)" \
         'demo.dir/Release/cmake_device_link.o demo.dir/Release/kernel.cu.o demo.dir/Release/own.cu.o same_source.dir/Release/kernel.cu.o'
-    for wanted in 'demo.dir/Release/kernel:sm_90' 'own.cu.o:sm_75 sm_90' 'same_source.dir:sm_75 sm_90' \
-        'dlink:sm_75 sm_90'; do
-        same "$(grep "nvcc.*${wanted%:*}" "$WORK/out" | head -n 1 | grep -oE 'sm_[0-9]+' | sort -u | xargs)" "${wanted#*:}" "$wanted"
-    done
+    built_for demo.dir/Release/kernel.cu 90-real
+    built_for own.cu '75-real;90-real'
+    built_for same_source.dir/Release/kernel.cu '75-real;90-real'
+    same "$(code_in "$BUILD/Release/demo")" '75-real;90-real' 'the device link'
     succeeds "$BUILD/Release/demo"
 }
 
@@ -174,6 +171,7 @@ test_cuda_12_for_an_old_gpu() {
     said "CUDA 12.4 ($TEST_TOOLS/cuda12/bin/nvcc), from CUDA_HOME"
     variable_is CMAKE_CUDA_ARCHITECTURES '70-real;90-virtual'
     build
+    built_for kernel.cu '70-real;90-virtual'
     succeeds "$BUILD/demo"
 }
 
@@ -203,7 +201,7 @@ gpuprobe_component(newer MIN_CC 8.0)' | kernel_project
     configure -DCMAKE_CUDA_COMPILER=clang++-19 "$@"
     holds "$BUILD"/CMakeFiles/*/CMakeCUDACompiler.cmake 'COMPILER_ID "Clang"'
     build
-    compiled_for kernel.cu 'sm_75 sm_90'
-    compiled_for newer.cu sm_90
+    built_for kernel.cu '75-real;90-real'
+    built_for newer.cu 90-real
     succeeds "$BUILD/demo"
 }

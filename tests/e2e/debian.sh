@@ -71,7 +71,10 @@ check_downstream_package() {
     cp -R "$SOURCE/examples/saxpy" downstream
     chmod -R u+w downstream
     (cd downstream/saxpy && CMAKE_PREFIX_PATH=$ROOT/usr succeeds dpkg-buildpackage -d -b --no-sign)
+    said 'debian/saxpy/usr/bin/saxpy: runs'
     machine 'host GTX1080'
+    exits 1 "$ROOT/usr/bin/gpuprobe" inspect downstream/saxpy_*.deb
+    said 'usr/bin/saxpy: fails'
     scratch_dpkg --install downstream/saxpy_*.deb
     said 'the component cuda cannot run here'
     same "$(pkg_config "$PC_FOLDER" --variable=max_cc saxpy-gpu)" 61

@@ -15,7 +15,13 @@ fuzz() {
     case " ${FUZZ_ONLY:-$1} " in *" $1 "*) ;; *) return 0 ;; esac
     mkdir -p "$WORK/$1/corpus"
     cd "$WORK/$1" || exit
-    succeeds fuzz_compile "$SOURCE/tests/fuzz/$1_fuzz.c" "$WORK/stages.o" -ldl -o fuzzer
+    if [ "$1" = built_file ]; then
+        needs_file /usr/include/archive.h
+        succeeds fuzz_compile "$SOURCE/tests/fuzz/$1_fuzz.c" "$SOURCE/probe/inspect_stages.c" "$WORK/stages.o" \
+            -DGP_HAVE_LIBARCHIVE -DGP_HAVE_ZSTD -DGP_HAVE_ZLIB -larchive -lzstd -lz -ldl -o fuzzer
+    else
+        succeeds fuzz_compile "$SOURCE/tests/fuzz/$1_fuzz.c" "$WORK/stages.o" -ldl -o fuzzer
+    fi
     length="-seed=1 -runs=$2"
     [ -z "${FUZZ_SECONDS:-}" ] || length=-max_total_time=$FUZZ_SECONDS
     # shellcheck disable=SC2086 # The length is a list of words.
@@ -41,6 +47,7 @@ test_parsers() {
     fuzz driver_answer 800
     fuzz template 15000
     fuzz compiler_output 5000
+    fuzz built_file 5000
     set -- "$SOURCE"/tests/fuzz/*_fuzz.c
     same "$fuzzed" $# 'targets that are run'
 }

@@ -15,6 +15,7 @@ links_for() {
     # shellcheck disable=SC2086 # The flags are a list of words.
     set -- "$zig" cc -target "$1" -std=gnu99 -O0 -fno-sanitize=undefined -rtlib=none $STRICT_FLAGS
     with_includes "$@" "$SOURCE/probe/program.c" -o gpuprobe
+    with_includes "$@" "$SOURCE/probe/inspector.c" -o gpuprobe-inspect
     # In a program, since a shared library may leave symbols undefined.
     with_includes "$@" "$SOURCE/probe/library.c" "$SOURCE/tests/programs/platform_library.c" -lpthread -o library
 }
@@ -29,7 +30,7 @@ test_msvc_dialect() {
     needs clang
     headers=/usr/include/wine/wine
     needs_file "$headers/msvcrt"
-    for unit in program library; do
+    for unit in program library inspector; do
         with_includes clang --driver-mode=cl --target=x86_64-pc-windows-msvc /Zs /W4 /WX -Wgnu -Wvla \
             -Wpointer-arith -Wno-unused-function -D_UCRT /imsvc "$headers/msvcrt" \
             /imsvc "$headers/windows" "/Tc$SOURCE/probe/$unit.c"

@@ -2,6 +2,8 @@
 # Windows: built with mingw-w64 and run under Wine.
 # shellcheck source=tests/toolchains/platform.sh
 . "$SOURCE/tests/toolchains/platform.sh"
+# shellcheck source=tests/support/built_files.sh
+. "$SUPPORT/built_files.sh"
 
 # The cases share one Wine prefix, which is slow to make. Each has it to itself until it ends.
 on_windows() {
@@ -179,6 +181,16 @@ test_run() {
     export WINEPATH="Z:$WORK/my tools"
     succeeds gpuprobe_exe run --min-cc 8.0 -- ECHO.EXE 0
     printed '[1]'
+}
+
+test_inspect() {
+    on_windows
+    nvcuda H100
+    mkdir -p tree/empty
+    cuda_library tree/größe.so sm_80
+    exits 1 gpuprobe_exe inspect tree
+    said 'tree/größe.so: fails' 'NVIDIA H100'
+    exits 2 gpuprobe_exe inspect missing
 }
 
 test_generate() {

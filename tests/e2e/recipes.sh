@@ -18,9 +18,11 @@ test_conda() {
     export RATTLER_CACHE_DIR="$TEST_TOOLS/rattler-cache"
     command=$(manual_snippet docs/packaging.md sh rattler-build)
     (cd source && succeeds sh -ec "$command --env-isolation none --log-style plain")
+    said 'bin/saxpy: runs'
     theirs=$(sed -n 's/^CUDAARCHS is //p' said | tr ';' '\n' | sort | xargs)
     ours=$(sed -n 's/^built for //p' said | tr ';' '\n' | sort | xargs)
     same "$ours" "${theirs:-a CUDAARCHS}"
+    succeeds gpuprobe inspect --strict source/build/conda/linux-*/saxpy-*.conda
 
     set -- -y -c "$WORK/source/build/conda" -c conda-forge gpuprobe
     succeeds env GPUPROBE_BUILD_FOR=none micromamba create -p "$WORK/image" "$@"

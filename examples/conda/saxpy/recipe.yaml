@@ -32,6 +32,8 @@ requirements:
 tests:
   - script:
       - saxpy
+      # The package must hold code for the GPUs that it is meant for. This check needs no GPU.
+      - gpuprobe inspect --strict --build-for "Turing;Ampere;Ada;Hopper" "$PREFIX/bin/saxpy"
 
 about:
   summary: GpuProbe's example, which uses a GPU if it can
