@@ -30,12 +30,14 @@ function(_gpuprobe_begin_request out question project)
   _gpuprobe_use_backend(unused GpuProbe "")
   _gpuprobe_identifier(project_id "${project}")
   set(entries "")
-  _gpuprobe_add(entries question ${question} project "${project_id}" project_name "${project}")
+  _gpuprobe_own_folder(folder)
+  _gpuprobe_add(entries question ${question} project "${project_id}" project_name "${project}"
+                own_folder "${folder}")
   _gpuprobe_add_variables(
     entries "" CMAKE_BINARY_DIR CMAKE_SOURCE_DIR CMAKE_CURRENT_SOURCE_DIR PROJECT_BINARY_DIR
     PROJECT_SOURCE_DIR CMAKE_CROSSCOMPILING SKBUILD SKBUILD_STATE GPUPROBE_BUILD_FOR
     GPUPROBE_DEFAULT_BUILD_FOR GPUPROBE_DRIVER GPUPROBE_FORCE GPUPROBE_REPLAY GPUPROBE_SYSROOT
-    GPUPROBE_TIMEOUT GPUPROBE_VERBOSE _GPUPROBE_PACKAGE_SIGN)
+    GPUPROBE_TIMEOUT GPUPROBE_VERBOSE)
   if(CMAKE_CROSSCOMPILING)
     _gpuprobe_add_variables(
       entries "" CMAKE_CROSSCOMPILING_EMULATOR CMAKE_HOST_SYSTEM_NAME CMAKE_HOST_SYSTEM_PROCESSOR
@@ -47,7 +49,7 @@ function(_gpuprobe_begin_request out question project)
     set(ours _gpuprobe_${backend_LANGUAGE})
     _gpuprobe_add_variables(entries "" ${backend_ROOT} ${backend_FINDS_DRIVER} ${backend_LISTS}
                             ${ours}_request ${ours}_union ${ours}_union_project)
-    _gpuprobe_review_cache(${backend})
+    _gpuprobe_review_cache(${backend} MAY_ASK)
     _gpuprobe_get(lists backend/${backend} open)
     foreach(variable IN LISTS lists_open)
       _gpuprobe_add(entries "unchosen ${variable}" "$CACHE{${variable}}"
@@ -69,11 +71,12 @@ function(_gpuprobe_run out command request)
   _gpuprobe_get(its configure known request_file)
   if(its_request_file STREQUAL "") # An editor may be configuring the same directory.
     string(RANDOM LENGTH 16 name)
-    set(its_request_file "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/request-${name}")
+    _gpuprobe_own_folder(folder)
+    set(its_request_file "${folder}/request-${name}")
     _gpuprobe_set(configure request_file "${its_request_file}")
   endif()
   file(WRITE "${its_request_file}" "${request}${its_known}")
-  execute_process(COMMAND ${command} cmake-4 -- "${its_request_file}" ${ARGN} ENCODING UTF-8
+  execute_process(COMMAND ${command} cmake-5 -- "${its_request_file}" ${ARGN} ENCODING UTF-8
                   RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE log
                   ERROR_STRIP_TRAILING_WHITESPACE)
   file(REMOVE "${its_request_file}")
@@ -112,7 +115,7 @@ endfunction()
 # that sets the variables of a command's caller.
 function(_gpuprobe_ask out request)
   set(answer [[
-foreach(_gpuprobe_field IN ITEMS component emulated_report error is_native lacks_program
+foreach(_gpuprobe_field IN ITEMS component emulated_report error is_default is_native lacks_program
                                  link_flags list reports wants_libraries)
   set(answer_${_gpuprobe_field} "")
 endforeach()
@@ -127,10 +130,12 @@ set(GPUPROBE_REASON "the probe could not be built" PARENT_SCOPE)
 foreach(_gpuprobe_count IN ITEMS USABLE USABLE_COUNT DEVICE_COUNT)
   set(GPUPROBE_${_gpuprobe_count} 0 PARENT_SCOPE)
 endforeach()]])]=])
+    _gpuprobe_tidy_after_script()
     set(${out} "${answer}" PARENT_SCOPE)
     return()
   endif()
   _gpuprobe_run(given "${program}" "${request}")
+  _gpuprobe_tidy_after_script()
   string(APPEND answer "${given}")
   cmake_language(EVAL CODE "${answer}")
   _gpuprobe_add_known(known "${answer_learnt}")

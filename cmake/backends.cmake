@@ -6,21 +6,19 @@
 #   FINDS_DRIVER         where that folder holds the driver too: further variables that lead to it
 #   LISTS                hold architectures, the language's own first
 #   LISTS_FROM           the variable of the environment for each of them, or -
-#   DEFAULT_LIST         matches the list that CMake caches by itself
 #   ENVIRONMENT          read by CMake as it enables the language
 #   CHECKED              further variables on which enabling it depends
 #   DEVICE_LINK_IF       the condition under which a flag reaches the link of device code
 _gpuprobe_set(backends names "cuda;hip;ze")
 set_property(GLOBAL PROPERTY _gpuprobe/backend/cuda/row
   LANGUAGE CUDA EXTENSION cu PACKAGE CUDAToolkit NAMESPACE CUDA:: ROOT CUDAToolkit_ROOT
-  LISTS CMAKE_CUDA_ARCHITECTURES LISTS_FROM CUDAARCHS DEFAULT_LIST "[0-9]+"
+  LISTS CMAKE_CUDA_ARCHITECTURES LISTS_FROM CUDAARCHS
   ENVIRONMENT CUDACXX CUDAHOSTCXX CUDAFLAGS
   DEVICE_LINK_IF DEVICE_LINK)
 set_property(GLOBAL PROPERTY _gpuprobe/backend/hip/row
   LANGUAGE HIP EXTENSION hip ROOT ROCM_PATH
   FINDS_DRIVER CMAKE_HIP_COMPILER CMAKE_HIP_FLAGS CMAKE_PREFIX_PATH
   LISTS CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS LISTS_FROM - GPU_TARGETS AMDGPU_TARGETS
-  DEFAULT_LIST "gfx.+"
   ENVIRONMENT HIPCXX HIPFLAGS
   CHECKED CMAKE_HIP_COMPILER_ROCM_LIB CMAKE_HIP_COMPILER_ROCM_ROOT CMAKE_HIP_PLATFORM
           CMAKE_LIBRARY_ARCHITECTURE CMAKE_PREFIX_PATH
@@ -31,7 +29,7 @@ set_property(GLOBAL PROPERTY _gpuprobe/backend/ze/row ROOT ZE_ROOT)
 macro(_gpuprobe_read_backend name)
   get_property(_gpuprobe_row GLOBAL PROPERTY _gpuprobe/backend/${name}/row)
   cmake_parse_arguments(
-    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DEFAULT_LIST;DEVICE_LINK_IF"
+    backend "" "LANGUAGE;EXTENSION;PACKAGE;NAMESPACE;ROOT;DEVICE_LINK_IF"
     "FINDS_DRIVER;LISTS;LISTS_FROM;ENVIRONMENT;CHECKED" ${_gpuprobe_row})
 endmacro()
 

@@ -1,9 +1,8 @@
 # What a build directory keeps from one configure to the next, in these internal cache entries:
-#   _GPUPROBE_FIRST_<variable>     the environment's list for it, at the first configure
+#   _GPUPROBE_FIRST_<variable>     what the environment had for it at the first configure
 #   _GPUPROBE_ENV_<name>           one that CMake reads when it enables a language, until then
 #   _GPUPROBE_KEPT_<LANG>_<part>   the toolchain that CMake has examined, and will not change
 #   _GPUPROBE_UNCHOSEN_<variable>  the help and the value of a cached list that nobody asked for
-#   _GPUPROBE_PACKAGE_SIGN         the variable that showed a package build
 #   _GPUPROBE_WAS_ON_<key>         for a warning
 
 # Stops the configure. What it took from the environment is not kept, since that may be the cause.
@@ -12,6 +11,7 @@ function(_gpuprobe_refuse text)
   foreach(entry IN LISTS taken_from_environment)
     unset(${entry} CACHE)
   endforeach()
+  _gpuprobe_tidy_after_script()
   message(FATAL_ERROR "${text}")
 endfunction()
 
@@ -23,17 +23,48 @@ function(_gpuprobe_cache_from_environment entry type name)
   endif()
 endfunction()
 
-# As in any CMake project, the first configure's environment counts, so that a rerun from another
-# shell builds the same. A component may be off then, so what its language reads is held for later.
-function(_gpuprobe_keep_environment backend)
-  _gpuprobe_read_backend(${backend})
+# Keeps the first configure's value of the environment's `name`, which stands for the CMake variable
+# `variable`. Another value in a later configure does not count, and the user is told so.
+function(_gpuprobe_keep_first_choice variable name)
+  _gpuprobe_cache_from_environment(_GPUPROBE_FIRST_${variable} INTERNAL ${name})
+  set(now "$ENV{${name}}")
+  if(NOT now STREQUAL "" AND NOT now STREQUAL "${_GPUPROBE_FIRST_${variable}}"
+     AND NOT now STREQUAL "$CACHE{${variable}}")
+    _gpuprobe_say_once(WARNING "${name}=${now} is ignored, because the environment counts only in \
+the first configure of a build directory. Give CMake the option -D${variable}=\"${now}\" instead.")
+  endif()
+endfunction()
+
+# Keeps what to build for, and the variables by which probe/toolkit/sign.c knows a package build.
+function(_gpuprobe_keep_build_for)
   _gpuprobe_cache_from_environment(GPUPROBE_BUILD_FOR STRING GPUPROBE_BUILD_FOR)
   set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY TYPE STRING)
   set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY HELPSTRING
                "native, portable, native-or-portable, none, architectures, or saved reports")
-  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
-    _gpuprobe_cache_from_environment(_GPUPROBE_FIRST_${variable} INTERNAL ${name})
+  _gpuprobe_keep_first_choice(GPUPROBE_BUILD_FOR GPUPROBE_BUILD_FOR)
+  foreach(name IN ITEMS CIBUILDWHEEL CONDA_BUILD EBUILD_PHASE IN_NIX_SHELL RPM_BUILD_ROOT SKBUILD
+                        SKBUILD_STATE SOURCE_DATE_EPOCH)
+    _gpuprobe_cache_from_environment(_GPUPROBE_FIRST_${name} INTERNAL ${name})
+    if(NOT _GPUPROBE_FIRST_${name} STREQUAL "")
+      _gpuprobe_add_known(_GPUPROBE_FIRST_${name} "${_GPUPROBE_FIRST_${name}}")
+    endif()
   endforeach()
+endfunction()
+
+# As in any CMake project, the first configure's environment counts, so that a rerun from another
+# shell builds the same. A component may be off then, so what its language reads is held for later.
+function(_gpuprobe_keep_environment backend)
+  _gpuprobe_read_backend(${backend})
+  _gpuprobe_first_time(first "what to build for")
+  if(first)
+    _gpuprobe_keep_build_for()
+  endif()
+  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
+    _gpuprobe_keep_first_choice(${variable} ${name})
+  endforeach()
+  if(backend_LANGUAGE AND NOT DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
+    _gpuprobe_note_examined_toolchain(${backend_LANGUAGE})
+  endif()
   foreach(name IN LISTS backend_ENVIRONMENT)
     if(DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
       unset(_GPUPROBE_ENV_${name} CACHE)
@@ -76,11 +107,38 @@ function(_gpuprobe_note_toolchain language directory)
   endforeach()
 endfunction()
 
+# CMake may have examined a compiler here that no entry of ours tells of: before the project used
+# GpuProbe, or in a configure that was killed. It would keep that compiler, and delete the whole
+# cache if we named another.
+function(_gpuprobe_note_examined_toolchain language)
+  set(file "${CMAKE_PLATFORM_INFO_DIR}/CMake${language}Compiler.cmake")
+  if(DEFINED CMAKE_PLATFORM_INFO_DIR AND EXISTS "${file}")
+    include("${file}")
+    foreach(part IN ITEMS COMPILER COMPILER_ARG1 HOST_COMPILER)
+      set(_GPUPROBE_KEPT_${language}_${part} "${CMAKE_${language}_${part}}" CACHE INTERNAL "")
+    endforeach()
+  endif()
+endfunction()
+
+# Sets `out` to whether a cached list is the default of the compiler that CMake has examined. A
+# project can cache a list of its own with the same help string, so only the value tells them apart.
+function(_gpuprobe_is_default_list out backend variable)
+  _gpuprobe_read_backend(${backend})
+  set(kept _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
+  set(request "")
+  _gpuprobe_add(request question default backend ${backend} variable ${variable}
+                list "$CACHE{${variable}}" compiler "${${kept}}" compiler_ARG1 "${${kept}_ARG1}")
+  _gpuprobe_ask(answer "${request}")
+  cmake_language(EVAL CODE "${answer}")
+  set(${out} "${answer_is_default}" PARENT_SCOPE)
+endfunction()
+
 # Brings the entries up to date with what the project has done. It sets two fields of the back end:
 # `open`, its lists that the cache has no request for, and `unchosen`, the values that they had.
 #
 # CMake caches a default list as it enables a language, with a help string that -D replaces. What
 # is cached once a component has been decided without a request, by anyone, is no request either.
+# Without MAY_ASK, a list that only the program can judge is left for a later review.
 function(_gpuprobe_review_cache backend)
   _gpuprobe_read_backend(${backend})
   set(language "${backend_LANGUAGE}")
@@ -95,15 +153,20 @@ function(_gpuprobe_review_cache backend)
     set(memory _GPUPROBE_UNCHOSEN_${variable})
     get_property(help CACHE ${variable} PROPERTY HELPSTRING)
     set(entry "${help}=$CACHE{${variable}}")
-    set(may_be_default FALSE)
-    set(compiler CMAKE_${language}_COMPILER)
-    if((language IN_LIST enabled AND NOT DEFINED ${memory})
-       OR ("${${memory}}" STREQUAL "="
-           AND (language IN_LIST enabled OR DEFINED CACHE{${compiler}})))
-      set(may_be_default TRUE)
+    set(is_unchosen FALSE)
+    if(entry STREQUAL "=" OR entry STREQUAL "${${memory}}"
+       OR variable IN_LIST its_open_at_component)
+      set(is_unchosen TRUE)
+    elseif("${help}" STREQUAL "${language} architectures"
+           AND DEFINED _GPUPROBE_KEPT_${language}_COMPILER
+           AND NOT "$CACHE{${variable}}" STREQUAL "${_GPUPROBE_FIRST_${variable}}"
+           AND (NOT DEFINED ${memory} OR "${${memory}}" STREQUAL "="))
+      if(NOT "MAY_ASK" IN_LIST ARGN)
+        continue()
+      endif()
+      _gpuprobe_is_default_list(is_unchosen ${backend} ${variable})
     endif()
-    if(entry STREQUAL "=" OR entry STREQUAL "${${memory}}" OR variable IN_LIST its_open_at_component
-       OR (may_be_default AND entry MATCHES "^${language} architectures=${backend_DEFAULT_LIST}$"))
+    if(is_unchosen)
       list(APPEND open ${variable})
       _gpuprobe_set(backend/${backend} "unchosen/$CACHE{${variable}}" TRUE)
     else()

@@ -2,7 +2,8 @@
 #
 # A record is a set of global properties, and lasts for one configure. <key> is a component's
 # "<PROJECT>/<NAME>", as identifiers.
-#   configure              known (see ask.cmake), backends (those named), program, request_file
+#   configure              known (see ask.cmake), backends (those named), program, folder,
+#                          request_file
 #   backend/<name>         row; open, unchosen and from_environment (see cache.cmake)
 #   project/<PROJECT>      is_generated, has_package_file, fallbacks; exported and compiling (keys)
 #   component/<key>        code: sets component_* and library_*; answer: the program's
@@ -55,6 +56,31 @@ function(_gpuprobe_at_end)
     # A deferred call's arguments are evaluated when it runs, so they are put in now.
     set(defer [[cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL]])
     cmake_language(EVAL CODE "${defer} ${call})")
+  endif()
+endfunction()
+
+# Sets `out` to the folder for the module's own files. A script has no build directory, so it gets a
+# temporary folder.
+function(_gpuprobe_own_folder out)
+  _gpuprobe_get(its configure folder)
+  if(its_folder STREQUAL "")
+    set(its_folder "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe")
+    if(CMAKE_SCRIPT_MODE_FILE)
+      set(parents $ENV{TMPDIR} $ENV{TEMP} /tmp)
+      list(GET parents 0 parent)
+      string(RANDOM LENGTH 16 name)
+      get_filename_component(its_folder "${parent}/gpuprobe-${name}" ABSOLUTE)
+    endif()
+    _gpuprobe_set(configure folder "${its_folder}")
+  endif()
+  set(${out} "${its_folder}" PARENT_SCOPE)
+endfunction()
+
+# Nothing can be deferred to the end of a script, so its folder is removed after each answer.
+function(_gpuprobe_tidy_after_script)
+  if(CMAKE_SCRIPT_MODE_FILE)
+    _gpuprobe_own_folder(folder)
+    file(REMOVE_RECURSE "${folder}")
   endif()
 endfunction()
 

@@ -47,7 +47,7 @@ function(_gpuprobe_install_files program request_file header_dir pc_dir cmake_di
     endif()
   endforeach()
   get_property(role GLOBAL PROPERTY CMAKE_ROLE) # CPack stages without DESTDIR.
-  execute_process(COMMAND "${program}" cmake-4 -- "${request_file}" ${folders} role=${role}
+  execute_process(COMMAND "${program}" cmake-5 -- "${request_file}" ${folders} role=${role}
                   ENCODING UTF-8 RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE log
                   ERROR_STRIP_TRAILING_WHITESPACE)
   if(NOT result EQUAL 0 OR NOT output MATCHES "\n# answer\n.*")

@@ -37,6 +37,14 @@ function(_gpuprobe_add_checked out own)
     list(APPEND ARGN CMAKE_MODULE_PATH CMAKE_SYSTEM_NAME CMAKE_SYSTEM_PROCESSOR
          CMAKE_SYSTEM_VERSION)
   endif()
+  if(CMAKE_TOOLCHAIN_FILE) # As CMake does, look in the build directory and then in the source.
+    set(base "${CMAKE_BINARY_DIR}")
+    if(NOT EXISTS "${base}/${CMAKE_TOOLCHAIN_FILE}")
+      set(base "${CMAKE_SOURCE_DIR}")
+    endif()
+    get_filename_component(CMAKE_TOOLCHAIN_FILE "${CMAKE_TOOLCHAIN_FILE}" ABSOLUTE
+                           BASE_DIR "${base}")
+  endif()
   _gpuprobe_add_variables(
     ${out} checked= ${own}_COMPILER_FORCED ${own}_COMPILER_LAUNCHER ${own}_COMPILER_TARGET
     ${own}_FLAGS ${own}_FLAGS_${configuration} ${own}_RUNTIME_LIBRARY ${own}_STANDARD

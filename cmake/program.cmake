@@ -3,11 +3,11 @@
 # Sets `out` to the program for the build host, or to "" if none can be had.
 function(_gpuprobe_program out)
   _gpuprobe_first_time(first "program")
-  if(first)
-    _gpuprobe_locate_program(program)
-    _gpuprobe_set(configure program "${program}")
-  endif()
   _gpuprobe_get(known configure program)
+  if(first OR (known_program AND NOT EXISTS "${known_program}")) # A script keeps no compiled one.
+    _gpuprobe_locate_program(known_program)
+    _gpuprobe_set(configure program "${known_program}")
+  endif()
   set(${out} "${known_program}" PARENT_SCOPE)
 endfunction()
 
@@ -15,8 +15,8 @@ endfunction()
 function(_gpuprobe_require_program out command)
   _gpuprobe_program(program)
   if(program STREQUAL "")
-    message(FATAL_ERROR "${command}: the probe could not be built; its log is above. Set "
-                        "GPUPROBE_EXECUTABLE to a gpuprobe program that runs on this machine.")
+    _gpuprobe_refuse("${command}: the probe could not be built; its log is above. Set \
+GPUPROBE_EXECUTABLE to a gpuprobe program that runs on this machine.")
   endif()
   set(${out} "${program}" PARENT_SCOPE)
 endfunction()
@@ -130,7 +130,8 @@ endfunction()
 # Sets `out` to the program for the "host" or the "target", or to "" after a warning with the log.
 # Unlike try_compile, a direct call keeps out the project's flags (-Werror, -static, sanitizers).
 function(_gpuprobe_compile_program out machine command system)
-  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/GpuProbe/${machine}")
+  _gpuprobe_own_folder(folder)
+  string(APPEND folder "/${machine}")
   set(name gpuprobe)
   if(system STREQUAL "Windows")
     set(name gpuprobe.exe)

@@ -2,13 +2,6 @@
 # this.
 include("${CMAKE_CURRENT_LIST_DIR}/templates.cmake")
 
-# In the cache, so that the parent of a vendored copy sees it too.
-file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../probe/include/gpuprobe.h" _gpuprobe_version
-     REGEX "define GPUPROBE_VERSION_STRING")
-string(REGEX REPLACE "[^0-9.]" "" _gpuprobe_version "${_gpuprobe_version}")
-set(GpuProbe_VERSION "${_gpuprobe_version}" CACHE INTERNAL "The version of GpuProbe")
-unset(_gpuprobe_version)
-
 # Sets `out` to the path of a file that an install or a test run reads.
 function(_gpuprobe_module_file out name)
   set(${out} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}" PARENT_SCOPE)

@@ -3,6 +3,7 @@
 #include "stages.c"
 
 #include "output/capture_text.c"
+#include "output/installed.c"
 #include "output/scrub.c"
 
 #include "schedule/book.c"
@@ -23,6 +24,7 @@
 #include "cli/env.c"
 #include "cli/generate.c"
 #include "cli/help.c"
+#include "cli/kept_environment.c"
 #include "cli/machine.c"
 #include "cli/main.c"
 #include "cli/options.c"

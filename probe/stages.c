@@ -1,6 +1,7 @@
 /* Every stage, for the two products that are each compiled as one translation unit. */
 #include "base/compiler.h"
 
+#include "base/cmake_text.c"
 #include "base/context.c"
 #include "base/json.c"
 #include "base/number.c"
@@ -36,12 +37,14 @@
 #include "plan/archs.c"
 #include "plan/component.c"
 #include "plan/kernels.c"
+#include "plan/local.c"
 #include "plan/plan.c"
 #include "plan/target.c"
 
 #include "toolkit/build.c"
 #include "toolkit/choose.c"
 #include "toolkit/python.c"
+#include "toolkit/sign.c"
 #include "toolkit/toolkit.c"
 #include "toolkit/trial.c"
 

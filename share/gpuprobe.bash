@@ -28,7 +28,7 @@ _gpuprobe_offer_value() {
         mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$current")
         ;;
     --*-dir | --prefix | --sysroot | --toolkit-root) _gpuprobe_offer_paths -d ;;
-    --nvcc | --host-compiler | --driver | --replay | --template) _gpuprobe_offer_paths -f ;;
+    --nvcc | --host-compiler | --driver | --replay | --template | --keep-environment) _gpuprobe_offer_paths -f ;;
     esac
 }
 
@@ -44,10 +44,11 @@ _gpuprobe_offer_options() {
     env) own="--format --json $needs" ;;
     inspect) own='--json --strict' ;;
     archs) own="--format $toolkit $needs" ;;
+    refresh) own=--header-dir ;;
     capture) own=--launch ;;
     generate)
         own="--name --output-dir --prefix --header-dir --cmake-dir --project-version --template
-             --cache-dir --component $toolkit"
+             --cache-dir --keep-environment --component $toolkit"
         ;;
     esac
     _gpuprobe_offer -W "$own --build-for --timeout --driver --sysroot --force --verbose --help

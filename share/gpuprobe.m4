@@ -1,6 +1,6 @@
 # gpuprobe.m4: optional GPU support for Autoconf projects, decided by the gpuprobe program.
 # SPDX-License-Identifier: BSD-3-Clause
-# serial 4
+# serial 5
 
 # GPUPROBE_CHECK(cuda|hip|ze, [SETTINGS], [IF-ON], [IF-OFF])
 #
@@ -145,6 +145,7 @@ AC_DEFUN([_GPUPROBE_FUNCTIONS], [
 # configure removes a folder of this name as it ends.
 gpuprobe_scratch=conf$$gpuprobe
 gpuprobe_has_searched=no
+gpuprobe_sign=
 
 # Sets gpuprobe_program: the user's, else a bundle's, compiled without the project's flags, else the
 # one on PATH, else nothing.
@@ -201,6 +202,12 @@ gpuprobe_decide () {
     AC_MSG_RESULT([no])
     AC_MSG_ERROR([$gpuprobe_said
 $[]4])])
+  # Make may run configure again in another environment. That run gets these arguments, and so takes
+  # this build for a package only if the first run did.
+  AS_IF([test -z "$GPUPROBE_SIGN" && test -n "$gpuprobe_sign"], [
+    GPUPROBE_SIGN=$gpuprobe_sign
+    export GPUPROBE_SIGN
+    ac_configure_args="$ac_configure_args 'GPUPROBE_SIGN=$gpuprobe_sign'"])
   AC_MSG_RESULT([$gpuprobe_have ($gpuprobe_reason)])
   test -z "$gpuprobe_said" || AC_MSG_NOTICE([$gpuprobe_said])
 }
@@ -247,6 +254,7 @@ gpuprobe_write_without_program () {
     for gpuprobe_each in `echo $gpuprobe_components | tr a-z A-Z`; do
       echo "@%:@define ${gpuprobe_id}_HAVE_$gpuprobe_each 0"
       echo "@%:@define ${gpuprobe_id}_${gpuprobe_each}_ARCHITECTURES \"\""
+      echo "@%:@define ${gpuprobe_id}_${gpuprobe_each}_TOOLKIT_VERSION \"\""
     done
     for gpuprobe_each in $gpuprobe_values; do
       gpuprobe_key=`echo ${gpuprobe_each%=*} | tr a-z A-Z`

@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.20...4.0)
 project(demo LANGUAGES C)
 
-# Under scikit-build-core, a wheel is portable and an editable install is for this machine.
+# Under scikit-build-core, a wheel is portable and has code for this machine's GPUs too. An editable
+# install is for this machine alone.
 # Written by: cmake -P <GpuProbe>/cmake/bundle.cmake gpuprobe
 include(gpuprobe/GpuProbe.cmake)
 gpuprobe_component(cuda)

@@ -4,6 +4,8 @@ project('demo', 'c', version: '1.0.0', meson_version: '>= 0.62',
 folder = meson.current_build_dir()
 generate = [find_program('gpuprobe'), 'generate', '--name', meson.project_name(),
             '--project-version', meson.project_version(), '--cache-dir', folder / 'gpuprobe-cache']
+# Ninja may run this file again without the variables that `meson setup` had.
+generate += ['--keep-environment', folder / 'gpuprobe-environment']
 
 if get_option('build_for') != ''
   generate += ['--build-for', get_option('build_for')]
@@ -35,17 +37,17 @@ sources = ['main.c']
 libs = []
 if run_command(pkg_config, '--exists', 'demo-build-cuda', env: here, check: false).returncode() == 0
   recipe = {}
-  foreach part : ['--variable=compiler', '--variable=compiler_flags', '--libs']
+  foreach part : ['--variable=compiler', '--variable=compiler_flags', '--variable=users_flags',
+                  '--libs']
     answer = run_command(pkg_config, part, 'demo-build-cuda', env: here, check: true)
     recipe += {part: answer.stdout().strip()}
   endforeach
   install_data(staged / 'demo-with-cuda.pc', install_dir: get_option('libdir') / 'pkgconfig')
-  # Meson reads no variable of the environment by itself.
-  users_flags = run_command('sh', '-c', 'printf %s "$CUDAFLAGS"', check: true).stdout().split()
   sources += custom_target('square', input: 'square.cu', output: 'square.o',
                            depend_files: 'square.h',
                            command: [recipe['--variable=compiler'],
-                                     recipe['--variable=compiler_flags'].split(), users_flags,
+                                     recipe['--variable=compiler_flags'].split(),
+                                     recipe['--variable=users_flags'].split(),
                                      '-c', '@INPUT@', '-o', '@OUTPUT@'])
   libs = recipe['--libs'].split()
 endif

@@ -9,7 +9,7 @@ PREFIX ?= /usr/local
 # Older Makes do not export their variables to $(shell), so these are spelt out.
 generate := $(foreach name,CC CUDACXX CUDAFLAGS CUDAHOSTCXX GPUPROBE_BUILD_FOR,$(name)='$($(name))') \
             gpuprobe generate --name demo --cache-dir $(BUILD)/cache --choose-toolkit \
-                              --component cuda,mode=$(CUDA)
+                              --keep-environment $(BUILD)/environment --component cuda,mode=$(CUDA)
 
 # Asked on every run, so a change of GPU is noticed. Files are rewritten only when they change.
 ifneq ($(filter-out clean distclean,$(or $(MAKECMDGOALS),all)),)

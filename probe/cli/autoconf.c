@@ -169,6 +169,8 @@ int gp_command_autoconf(gp_invocation *call) {
                                 last.plan.reason));
         return GP_EXIT_NO;
     }
+    if (last.plan.outcome == GP_PLAN_ON && last.plan.warn)
+        gp_tell(call, gp_format(context, "warning: %s cannot run on this machine", last.name));
     if (options->generation.name) {
         gp_generation_check(context, &options->generation);
         gp_generation generation = options->generation;
@@ -179,6 +181,7 @@ int gp_command_autoconf(gp_invocation *call) {
     gp_text code = gp_text_new(context);
     add_assignment(&code, "have", last.plan.outcome == GP_PLAN_ON ? "yes" : "no");
     add_assignment(&code, "reason", last.plan.reason);
+    add_assignment(&code, "sign", gp_or(gp_sign_in_environment(context), GP_NO_SIGN));
     add_flags_of_component(&code, &build, &last);
     gp_print(call, code.data);
     return GP_EXIT_YES;

@@ -15,6 +15,10 @@ GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, 
 /* run.c. Returns only on failure, with the exit code that a shell would give. */
 GP_INTERNAL int gp_become_command(gp_invocation *call, gp_strings command);
 
+/* kept_environment.c. Sets each variable that the file has and the environment lacks. Returns the
+ * file's next text, which is saved only if the command succeeds. */
+GP_INTERNAL gp_text gp_restore_environment(gp_context *context, const char *path);
+
 /* A build that asks about these back ends, as the options and the environment describe it. */
 GP_INTERNAL gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends);
 

@@ -9,7 +9,7 @@ static gp_target_choices choices_of_options(gp_context *context, const gp_option
                                             const gp_builder *builder) {
     gp_target_choices choices = {
         .own = gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR")),
-        .package_sign = gp_sign_of_packaging(false, NULL)};
+        .sign = gp_sign_in_environment(context)};
     if (builder->torch_variable && gp_equal(gp_lower(context, gp_or(options->format, "")), "torch"))
         choices.torch = gp_own_variable(builder->torch_variable);
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
@@ -87,6 +87,8 @@ int gp_command_archs(gp_invocation *call) {
     const char *text = list_as_accepted(&build, &plan->archs, format);
     if (plan->archs.count && gp_equal(format->name, "nvcc")) {
         gp_choose_host_compiler(&build, &component, &decision);
+        if (decision.toolkit.has_usual_host) /* The caller's command may name one of its own. */
+            decision.recipe.chosen_host_flag = NULL;
         text = gp_recipe_nvcc_flags(call->context, &decision);
     }
     for (size_t i = 0; i < build.notices.count; i++)
@@ -103,6 +105,8 @@ int gp_command_generate(gp_invocation *call) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     gp_generation_check(context, &options->generation);
+    const char *kept = options->kept_environment;
+    gp_text environment = kept ? gp_restore_environment(context, kept) : (gp_text){0};
     gp_component *components = gp_allocate(context, options->components.count, sizeof *components);
     gp_backend_set backends = 0;
     for (size_t i = 0; i < options->components.count; i++) {
@@ -130,5 +134,7 @@ int gp_command_generate(gp_invocation *call) {
     for (; told < build.notices.count; told++)
         gp_tell(call, build.notices.items[told]);
     gp_generate(context, &options->generation, &report, &build.decisions);
+    if (kept)
+        gp_save_file(context, kept, environment);
     return GP_EXIT_YES;
 }

@@ -35,6 +35,8 @@ static const gp_option known_options[] = {
            "an optional part of the project; may be repeated"),
     OPTION("--header-dir", TEXT, generation.header_folder, "generate", "DIR",
            "where the header goes (default: the output folder)"),
+    OPTION("--header-dir", TEXT, generation.header_folder, "refresh", "DIR",
+           "where the header is, if not in the tree of the .pc file"),
     OPTION("--prefix", TEXT, generation.prefix, "generate", "DIR",
            "the header will be installed in DIR/include"),
     OPTION("--cmake-dir", TEXT, generation.cmake_folder, "generate", "DIR",
@@ -45,6 +47,9 @@ static const gp_option known_options[] = {
            "also fill in IN and write it to OUT; may be repeated"),
     OPTION("--cache-dir", TEXT, memo.folder, FOR_PROJECTS, "DIR",
            "keep the driver's and the toolkit's answers there"),
+    OPTION("--keep-environment", TEXT, kept_environment, "generate", "FILE",
+           "save variables such as GPUPROBE_BUILD_FOR and CUDACXX in FILE, and use those that a "
+           "later run lacks"),
 
     OPTION("--backend", NEED, needs, FOR_NEEDS, "cuda|hip|ze", "the back end (default cuda)"),
     OPTION("--min-cc", NEED, needs, FOR_NEEDS, "8.0", "the lowest compute capability"),

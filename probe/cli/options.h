@@ -29,7 +29,7 @@ typedef struct {
     gp_needs needs;
     gp_strings components;
     const char *help, *version, *json, *free_memory, *launch, *format, *build_for, *choose_toolkit;
-    const char *architectures, *strict;
+    const char *architectures, *strict, *kept_environment;
     gp_memo memo;
 
     gp_strings arguments; /* All of them, without the name of the program. */

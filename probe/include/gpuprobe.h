@@ -70,7 +70,9 @@ GPUPROBE_API const char *gpuprobe_device_text(const gpuprobe_report *report, siz
 GPUPROBE_API int64_t gpuprobe_device_number(const gpuprobe_report *report, size_t device,
                                             const char *key);
 /* 1 if the machine meets needs such as "min-cc=8.0,min-memory=8GB" ("" for any usable GPU), 0 if
- * not, -1 if they are malformed. Unless it is NULL, `why` gets the reason, cut to fit. */
+ * not, -1 if they are malformed. "architectures=90-real,built-with=13.0" asks about code from that
+ * release of the toolkit, for which the driver may be too old. Unless it is NULL, `why` gets the
+ * reason, cut to fit. */
 GPUPROBE_API int gpuprobe_report_check(const gpuprobe_report *report, const char *needs, char *why,
                                        size_t why_size);
 

@@ -68,10 +68,6 @@ gp_report gp_answer_machine(gp_module_call *call, gp_backend_id about) {
     gp_answer_text(call, "build_for", target->request);
     gp_answer_text(call, "is_native", gp_target_is_this_machine(target) ? "1" : "");
 
-    const char *sign = gp_module_package_sign(call);
-    if (sign && !gp_equal(sign, "SKBUILD")) /* A later configure may lack the environment. */
-        gp_text_format(&call->results, "set(_GPUPROBE_PACKAGE_SIGN %s CACHE INTERNAL \"\")\n",
-                       gp_identifier(context, sign, true));
     for (size_t i = 0; i < call->build.notices.count; i++)
         gp_say_once(call, &call->notices, call->build.notices.items[i]);
     gp_say_once(call, &call->warnings, cross_build_warning(&call->build, about));

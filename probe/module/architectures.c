@@ -47,6 +47,27 @@ gp_record gp_requested_architectures(const gp_module_call *call, gp_backend_id b
     return chosen;
 }
 
+/* The cache has a list with the help string that CMake gives its own default. */
+void gp_answer_default(gp_module_call *call) {
+    gp_context *context = call->context;
+    gp_backend_id backend =
+        gp_backend_parse(context, "BACKEND", gp_or(gp_entry(call, "backend"), ""));
+    const char *variable = gp_or(gp_entry(call, "variable"), ""),
+               *list = gp_or(gp_entry(call, "list"), "");
+    gp_toolkit toolkit =
+        gp_toolkit_at(context, backend, gp_or(gp_entry_command(call, "compiler"), ""), "CMake");
+    bool is_default =
+        toolkit.compiler && gp_builder_of(backend)->is_default_list(context, toolkit, list);
+    gp_answer_text(call, "is_default", is_default ? "1" : "");
+    gp_say_once(call, &call->notices,
+                is_default ? gp_format(context,
+                                       "the cache has CMake's default, %s=%s, which is not taken "
+                                       "as a choice. To choose it, use -DGPUPROBE_BUILD_FOR=%s",
+                                       variable, list, list)
+                           : gp_format(context, "the cache has %s=%s, which is taken as a choice",
+                                       variable, list));
+}
+
 static void tell_of_overruled_requests(gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
     const char *language = gp_builder_of(backend)->language;

@@ -32,21 +32,29 @@ bool gp_entry_is_on(const gp_module_call *call, const char *name) {
 }
 
 const char *gp_module_path(const gp_module_call *call, const char *name) {
-    return gp_format(call->context, "%s/CMakeFiles/GpuProbe/%s",
-                     gp_or(gp_entry(call, "CMAKE_BINARY_DIR"), "."), name);
+    return gp_path_join(call->context, gp_or(gp_entry(call, "own_folder"), "."), name);
 }
 
-const char *gp_module_package_sign(const gp_module_call *call) {
-    return gp_or(
-        gp_sign_of_packaging(gp_entry_is_on(call, "SKBUILD"), gp_entry(call, "SKBUILD_STATE")),
-        gp_entry(call, "_GPUPROBE_PACKAGE_SIGN"));
+const char *gp_module_sign(const gp_module_call *call) {
+    gp_records variables = {0};
+    if (gp_entry_is_on(call, "SKBUILD")) { /* scikit-build gives these two to CMake. */
+        GP_APPEND(call->context, &variables, ((gp_record){"SKBUILD", "1"}));
+        GP_APPEND(call->context, &variables,
+                  ((gp_record){"SKBUILD_STATE", gp_entry(call, "SKBUILD_STATE")}));
+    }
+    for (size_t i = 0; i < call->entries.count; i++) {
+        gp_record entry = call->entries.items[i];
+        if (gp_skip(&entry.key, "_GPUPROBE_FIRST_"))
+            GP_APPEND(call->context, &variables, entry);
+    }
+    return gp_sign_among(variables);
 }
 
 gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
     gp_record requested = gp_requested_architectures(call, backend);
     gp_target_choices choices = {.own = gp_entry(call, "GPUPROBE_BUILD_FOR"),
-                                 .package_sign = gp_module_package_sign(call),
+                                 .sign = gp_module_sign(call),
                                  .cmake = requested.value,
                                  .cmake_variable = requested.key,
                                  .project_default = gp_entry(call, "GPUPROBE_DEFAULT_BUILD_FOR")};
@@ -59,8 +67,7 @@ gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id ba
     return choices;
 }
 
-/* A compiler and its arguments, which CMake has as a list or in a second variable. */
-static const char *compiler_command(const gp_module_call *call, const char *variable) {
+const char *gp_entry_command(const gp_module_call *call, const char *variable) {
     gp_context *context = call->context;
     gp_strings words = gp_split(context, gp_entry(call, variable), ";");
     gp_text command = gp_text_new(context);
@@ -73,7 +80,7 @@ static const char *compiler_command(const gp_module_call *call, const char *vari
 }
 
 static const char *compiler_of_project(const gp_module_call *call, const char *variable) {
-    return gp_entry_of(call, "%s_LOADED", variable) ? compiler_command(call, variable) : NULL;
+    return gp_entry_of(call, "%s_LOADED", variable) ? gp_entry_command(call, variable) : NULL;
 }
 
 static gp_cmake_setup *describe_cmake(const gp_module_call *call, const gp_builder *builder) {
@@ -136,7 +143,7 @@ static gp_build_setup setup_of_variables(const gp_module_call *call, const gp_bu
     setup.words.compiler =
         setup.runs_as_given ? "COMPILER" : gp_format(context, "CMAKE_%s_COMPILER", language);
     setup.compiler =
-        compiler_command(call, setup.runs_as_given ? "compiler" : setup.words.compiler);
+        gp_entry_command(call, setup.runs_as_given ? "compiler" : setup.words.compiler);
     setup.flags = gp_entry_of(call, "CMAKE_%s_FLAGS", language);
     if (builder->chooses_host && !setup.runs_as_given) /* In CMake, the environment wins. */
         setup.host_compiler = gp_or(gp_own_variable(gp_format(context, "%sHOSTCXX", language)),
@@ -162,9 +169,12 @@ static void keep_toolchain(gp_module_call *call, gp_backend_id backend) {
     gp_build_setup kept = part->setup;
     if (!kept.compiler || gp_entry_of(call, "enabled %s", language))
         kept.compiler =
-            compiler_command(call, gp_format(context, "_GPUPROBE_KEPT_%s_COMPILER", language));
+            gp_entry_command(call, gp_format(context, "_GPUPROBE_KEPT_%s_COMPILER", language));
     const char *choice = gp_entry_of(call, "_GPUPROBE_KEPT_%s_HOST_CHOICE", language);
     const char *host = gp_entry_of(call, "_GPUPROBE_KEPT_%s_HOST_COMPILER", language);
+    const char *named = part->setup.host_compiler;
+    if (!choice && host && !named) /* The configure that chose it was killed. */
+        choice = is_same_program(context, host, part->setup.cxx_compiler) ? "project" : "another";
     gp_toolkit *toolkit = &part->toolkit;
     *toolkit = builder->find(context, &call->settings, &kept);
     toolkit->origin = "this build directory";
@@ -175,7 +185,6 @@ static void keep_toolchain(gp_module_call *call, gp_backend_id backend) {
     toolkit->host_compiler = host;
     toolkit->chose_host_compiler = choice && host;
     toolkit->passed_over_project = gp_equal(choice, "another");
-    const char *named = part->setup.host_compiler;
     if (named && !gp_equal(named, gp_or(host, "")) && !is_same_program(context, named, host))
         gp_say_once(call, &call->warnings,
                     gp_format(context,

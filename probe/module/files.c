@@ -1,6 +1,7 @@
 /* A project's generated files: in the build directory, and as they are installed. */
 #include "module/module.h"
 
+#include "base/number.h"
 #include "output/generate.h"
 #include "output/report.h"
 
@@ -32,6 +33,11 @@ void gp_answer_generate(gp_module_call *call) {
     gp_record_write(&call->learnt, "generated", generated.data);
 }
 
+/* The configure and the install may run in different environments, so a sign in either counts. */
+static const char *sign_at_install(const gp_module_call *call) {
+    return gp_or(gp_module_sign(call), gp_sign_in_environment(call->context));
+}
+
 /* GpuProbe's own install has no configure's answer, so it goes by what that would have been. */
 static bool own_install_is_native(gp_module_call *call) {
     gp_context *context = call->context;
@@ -40,28 +46,33 @@ static bool own_install_is_native(gp_module_call *call) {
     const char *request = gp_or(choices.own, gp_or(choices.cmake, choices.project_default));
     if (request)
         return gp_contains(gp_lower(context, request), "native") && !gp_contains(request, ".json");
-    if (choices.package_sign)
+    const char *sign = sign_at_install(call);
+    if (sign)
         gp_say_once(call, &call->notices,
                     gp_format(context,
-                              "%s is set, so this looks like a package build, and this machine is "
-                              "not probed. GPUPROBE_BUILD_FOR=native would describe it.",
-                              choices.package_sign));
-    return !choices.package_sign;
+                              "%s shows a package build, so this machine is not probed. To "
+                              "describe this machine, install with GPUPROBE_BUILD_FOR=native.",
+                              sign));
+    return !sign;
 }
 
 /* An install looks at the machine only if that is the one that will use the files. */
 static bool install_probes(gp_module_call *call) {
-    return gp_entry_is_on(call, "reprobe") && !gp_entry_is_on(call, "CMAKE_CROSSCOMPILING") &&
-           !gp_own_variable("DESTDIR") && !gp_equal(gp_entry(call, "role"), "CPACK") &&
-           (call->known.generated ? !gp_module_package_sign(call) : own_install_is_native(call));
+    const char *request = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), "");
+    if (!gp_entry_is_on(call, "reprobe") || gp_entry_is_on(call, "CMAKE_CROSSCOMPILING") ||
+        gp_own_variable("DESTDIR") || gp_equal(gp_entry(call, "role"), "CPACK") ||
+        gp_equal(gp_lower(call->context, request), "none"))
+        return false;
+    return call->known.generated ? !sign_at_install(call) : own_install_is_native(call);
 }
 
 static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
     for (size_t i = 0; i < call->build.decisions.count; i++) {
         const gp_decision *built = &call->build.decisions.items[i];
-        gp_say_once(call, &call->warnings,
-                    gp_built_code_misfit(call->context, built->name, &built->plan.archs, GP_UNKNOWN,
-                                         report));
+        int64_t toolkit = gp_parse_with(gp_read_version, built->recipe.toolkit_version);
+        gp_say_once(
+            call, &call->warnings,
+            gp_built_code_misfit(call->context, built->name, &built->plan.archs, toolkit, report));
     }
 }
 

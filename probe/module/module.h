@@ -11,7 +11,7 @@
 #include "toolkit/build.h"
 
 /* The number changes with the meaning of any entry or answer. */
-#define GP_MODULE_COMMAND "cmake-4"
+#define GP_MODULE_COMMAND "cmake-5"
 
 /* The first operand is the request's file, and the others are further entries. */
 GP_INTERNAL const char *gp_module_answer(gp_context *context, gp_strings operands);
@@ -60,8 +60,11 @@ GP_INTERNAL gp_strings gp_entries(const gp_module_call *call, const char *name);
 GP_INTERNAL bool gp_entry_is_on(const gp_module_call *call, const char *name);
 /* One of our files in the build directory. */
 GP_INTERNAL const char *gp_module_path(const gp_module_call *call, const char *name);
-/* The variable that shows a package build, now or at an earlier configure; or NULL. */
-GP_INTERNAL const char *gp_module_package_sign(const gp_module_call *call);
+/* The sign that the build directory had at its first configure; or NULL. */
+GP_INTERNAL const char *gp_module_sign(const gp_module_call *call);
+/* The compiler in a variable, with the arguments that CMake keeps in a list or a second variable.
+ */
+GP_INTERNAL const char *gp_entry_command(const gp_module_call *call, const char *variable);
 GP_INTERNAL gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend);
 /* Those that the project has named, with more; the plain one if that is none. */
 GP_INTERNAL gp_backend_set gp_module_backends(const gp_module_call *call, gp_backend_set more);
@@ -103,7 +106,7 @@ GP_INTERNAL void gp_answer_union(gp_module_call *call, gp_backend_id backend,
 
 /* The questions. */
 typedef void gp_question(gp_module_call *call);
-GP_INTERNAL gp_question gp_answer_component, gp_answer_package, gp_answer_target,
+GP_INTERNAL gp_question gp_answer_component, gp_answer_package, gp_answer_default, gp_answer_target,
     gp_answer_compiled, gp_answer_generate, gp_answer_install;
 
 #endif

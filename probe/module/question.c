@@ -50,15 +50,11 @@ static const struct {
     const char *name;
     gp_question *answer;
 } module_questions[] = {
-    {"detect", answer_detect},
-    {"component", gp_answer_component},
-    {"package", gp_answer_package},
-    {"target", gp_answer_target},
-    {"generate", gp_answer_generate},
-    {"install", gp_answer_install},
-    {"compiled", gp_answer_compiled},
-    {"emulated", answer_emulated},
-    {"test", answer_test},
+    {"detect", answer_detect},      {"component", gp_answer_component},
+    {"package", gp_answer_package}, {"default", gp_answer_default},
+    {"target", gp_answer_target},   {"generate", gp_answer_generate},
+    {"install", gp_answer_install}, {"compiled", gp_answer_compiled},
+    {"emulated", answer_emulated},  {"test", answer_test},
 };
 
 /* CMake writes its lines with \r\n on Windows. */

@@ -22,6 +22,7 @@ static const struct {
     {"version", offsetof(gp_known_component, decision.recipe.toolkit_version), false},
     {"compiler", offsetof(gp_known_component, decision.recipe.compiler), false},
     {"flags", offsetof(gp_known_component, decision.recipe.compiler_flags), false},
+    {"users-flags", offsetof(gp_known_component, decision.recipe.users_flags), false},
     {"chosen-host", offsetof(gp_known_component, decision.recipe.chosen_host_flag), false},
     {"definition", offsetof(gp_known_component, decision.recipe.definitions), true},
     {"include", offsetof(gp_known_component, decision.recipe.include_folders), true},

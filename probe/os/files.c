@@ -111,6 +111,7 @@ typedef struct {
 
 typedef struct {
     const gp_files *files;
+    const char *const *stamps; /* NULL unless the files are edits. */
     pending_file *pending;
 } save_job;
 
@@ -135,8 +136,8 @@ static bool is_saved_already(gp_context *context, const gp_file *file) {
 }
 
 static pending_file write_draft(gp_context *context, const gp_file *file) {
-    gp_file_type type = gp_file_inspect(file->path).type;
-    if (type == GP_FOLDER || type == GP_SPECIAL_FILE)
+    gp_file_info old = gp_file_inspect(file->path);
+    if (old.type == GP_FOLDER || old.type == GP_SPECIAL_FILE)
         gp_fail(context, "cannot write %s: it is not a regular file", file->path);
     /* Write through a link, as a shell's > does. */
     const char *destination = gp_or(gp_path_resolve(context, file->path), file->path);
@@ -145,11 +146,23 @@ static pending_file write_draft(gp_context *context, const gp_file *file) {
     for (unsigned attempt = 0;; attempt++) {
         const char *draft =
             gp_format(context, "%s/.gpuprobe-%" PRId64 "-%u.tmp", folder, gp_process_id(), attempt);
-        if (gp_file_create(draft, file->content.data, file->content.length))
+        if (gp_file_create(draft, file->content.data, file->content.length, &old))
             return (pending_file){draft, destination};
         if (errno != EEXIST)
             gp_fail(context, "cannot write %s: %s", file->path, strerror(errno));
     }
+}
+
+static void check_edit(gp_context *context, const char *path, const char *stamp,
+                       const char *draft_or_null) {
+    gp_file_info old = gp_file_inspect(path), draft = gp_file_inspect(gp_or(draft_or_null, path));
+    if (!gp_equal(stamp, gp_file_stamp(context, path)))
+        gp_fail(context, "another program is changing %s, so nothing was written; try again", path);
+    if (old.owner != draft.owner || old.group != draft.group)
+        gp_fail(context,
+                "%s would lose its owner or its group, so nothing was written; run this command "
+                "as that owner or as root",
+                path);
 }
 
 static void write_and_replace(gp_context *context, void *data) {
@@ -157,6 +170,8 @@ static void write_and_replace(gp_context *context, void *data) {
     for (size_t i = 0; i < job->files->count; i++)
         if (!is_saved_already(context, &job->files->items[i]))
             job->pending[i] = write_draft(context, &job->files->items[i]);
+    for (size_t i = 0; job->stamps && i < job->files->count; i++)
+        check_edit(context, job->files->items[i].path, job->stamps[i], job->pending[i].draft);
     for (size_t i = 0; i < job->files->count; i++) {
         pending_file *file = &job->pending[i];
         if (file->draft && !gp_file_replace(file->draft, file->destination))
@@ -165,14 +180,18 @@ static void write_and_replace(gp_context *context, void *data) {
     }
 }
 
-void gp_save_files(gp_context *context, const gp_files *files) {
-    save_job job = {files, gp_allocate(context, files->count, sizeof(pending_file))};
+void gp_save_edits(gp_context *context, const gp_files *files, const char *const *stamps) {
+    save_job job = {files, stamps, gp_allocate(context, files->count, sizeof(pending_file))};
     if (gp_attempt(context, write_and_replace, &job))
         return;
     for (size_t i = 0; i < files->count; i++)
         if (job.pending[i].draft)
             gp_file_remove(job.pending[i].draft);
     gp_fail_again(context);
+}
+
+void gp_save_files(gp_context *context, const gp_files *files) {
+    gp_save_edits(context, files, NULL);
 }
 
 void gp_save_file(gp_context *context, const char *path, gp_text content) {

@@ -10,7 +10,7 @@ typedef enum { GP_ABSENT, GP_REGULAR_FILE, GP_FOLDER, GP_SPECIAL_FILE } gp_file_
 
 typedef struct {
     gp_file_type type;
-    int64_t size, changed_ns, inode, group;
+    int64_t size, changed_ns, inode, owner, group;
     unsigned permissions;
 } gp_file_info;
 
@@ -34,9 +34,11 @@ GP_INTERNAL const char *gp_path_absolute(gp_context *context, const char *path);
 
 /* These return false and set errno. */
 GP_INTERNAL bool gp_folder_create(const char *path);
-/* Fails if the file exists, and leaves none if it cannot write it whole. */
-GP_INTERNAL bool gp_file_create(const char *path, const char *bytes, size_t length);
-/* Atomic. Where files have modes, the one that is replaced passes on its own. */
+/* Fails if the file exists, and leaves none if it cannot write it whole. If the model is a regular
+ * file, the new one gets its mode, and as far as this user may give them, its owner and group. */
+GP_INTERNAL bool gp_file_create(const char *path, const char *bytes, size_t length,
+                                const gp_file_info *model);
+/* Atomic. */
 GP_INTERNAL bool gp_file_replace(const char *from, const char *to);
 /* Removes a file or an empty folder. */
 GP_INTERNAL bool gp_file_remove(const char *path);
@@ -83,6 +85,10 @@ typedef struct {
 /* Makes missing folders, and leaves alone a file that has its text already. Every file is written
  * out before the first is replaced, so a full disk changes none of them. */
 GP_INTERNAL void gp_save_files(gp_context *context, const gp_files *files);
+/* The same for files that were read and then edited. Each has the gp_file_stamp from before it was
+ * read. None is replaced if one has changed since, or would lose its owner or its group. */
+GP_INTERNAL void gp_save_edits(gp_context *context, const gp_files *files,
+                               const char *const *stamps);
 GP_INTERNAL void gp_save_file(gp_context *context, const char *path, gp_text content);
 
 #endif

@@ -29,6 +29,7 @@ gp_file_info gp_file_inspect(const char *path) {
 #endif
     info.changed_ns = (int64_t)changed.tv_sec * 1000000000 + changed.tv_nsec;
     info.inode = (int64_t)status.st_ino;
+    info.owner = status.st_uid;
     info.group = status.st_gid;
     info.permissions = status.st_mode & 0777U;
     return info;
@@ -122,10 +123,19 @@ bool gp_folder_create(const char *path) {
     return mkdir(path, 0777) == 0;
 }
 
-bool gp_file_create(const char *path, const char *bytes, size_t length) {
+/* Only root can give a file away, but a member of its group can keep that. */
+static bool take_after(int file, const gp_file_info *model) {
+    bool has_group = fchown(file, (uid_t)model->owner, (gid_t)model->group) == 0 ||
+                     fchown(file, (uid_t)-1, (gid_t)model->group) == 0;
+    return fchmod(file, (mode_t)model->permissions) == 0 && has_group;
+}
+
+bool gp_file_create(const char *path, const char *bytes, size_t length, const gp_file_info *model) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
         return false;
+    if (model->type == GP_REGULAR_FILE)
+        take_after(file, model);
     int error = gp_channel_write(file, bytes, length) ? 0 : errno;
     if (close(file) != 0 && !error)
         error = errno;
@@ -136,9 +146,6 @@ bool gp_file_create(const char *path, const char *bytes, size_t length) {
 }
 
 bool gp_file_replace(const char *from, const char *to) {
-    gp_file_info old = gp_file_inspect(to);
-    if (old.type == GP_REGULAR_FILE)
-        chmod(from, (mode_t)old.permissions);
     return rename(from, to) == 0;
 }
 

@@ -154,7 +154,8 @@ bool gp_folder_create(const char *path) {
     return gp_win32_succeeded(CreateDirectoryW(gp_wide_path(path, wide), NULL));
 }
 
-bool gp_file_create(const char *path, const char *bytes, size_t length) {
+bool gp_file_create(const char *path, const char *bytes, size_t length, const gp_file_info *model) {
+    (void)model; /* A new file gets the access rights of its folder. */
     HANDLE file = open_path(path, GENERIC_WRITE, CREATE_NEW);
     if (!file)
         return false;

@@ -13,6 +13,9 @@ typedef struct {
     bool with_stderr;
     /* Output that ends so is complete: the child's exit is not waited for. */
     const char *last_words;
+    /* While the last line of the output ends with these words, this other timeout holds. */
+    const char *pause_words;
+    int64_t pause_timeout_ms;
     /* If set, this program is the command, and this function what it would do. Where there is
      * fork, the function is simply called in a copy of this process. Elsewhere only a program that
      * has called gp_process_begin can be started again. */
@@ -42,6 +45,22 @@ static inline bool gp_process_has_answered(const gp_process_request *request,
     const char *words = request->last_words;
     return words && output->length >= strlen(words) &&
            gp_equal(output->data + output->length - strlen(words), words);
+}
+
+static inline bool gp_process_has_paused(const gp_process_request *request, const gp_text *output) {
+    const char *words = request->pause_words;
+    size_t end = output->length;
+    while (end && strchr("\r\n", output->data[end - 1]))
+        end--;
+    return words && end >= strlen(words) &&
+           gp_starts_with(output->data + end - strlen(words), words);
+}
+
+/* When the child's time is over, given the times of its start and of its latest output. */
+static inline int64_t gp_process_deadline(const gp_process_request *request, const gp_text *output,
+                                          int64_t started, int64_t heard) {
+    return gp_process_has_paused(request, output) ? heard + request->pause_timeout_ms
+                                                  : started + request->timeout_ms;
 }
 
 /* For main: returns the program's name and its arguments, in UTF-8. */

@@ -91,7 +91,7 @@ static void watch_child(gp_context *context, void *data) {
     struct pollfd waiting[] = {
         {child->pipe, POLLIN, 0}, {child->errors, POLLIN, 0}, {child->line, POLLIN, 0}};
     struct pollfd *output = &waiting[0], *errors = &waiting[1], *line = &waiting[2];
-    int64_t deadline = gp_clock_ms() + child->request->timeout_ms;
+    int64_t started = gp_clock_ms(), deadline = started + child->request->timeout_ms;
     (void)context;
     child->result.end = GP_PROCESS_TIMED_OUT;
     for (int64_t left; (left = deadline - gp_clock_ms()) >= 0;) {
@@ -103,6 +103,9 @@ static void watch_child(gp_context *context, void *data) {
             continue;
         if (output->revents && !read_output(child))
             output->fd = -1;
+        if (output->revents)
+            deadline =
+                gp_process_deadline(child->request, &child->result.output, started, gp_clock_ms());
         if (errors->revents && !read_complaint(child))
             errors->fd = -1;
         if (gp_process_has_answered(child->request, &child->result.output)) {

@@ -211,7 +211,7 @@ static bool read_output(child_process *child) {
 
 static void watch_child(gp_context *context, void *data) {
     child_process *child = data;
-    int64_t deadline = gp_clock_ms() + child->request->timeout_ms;
+    int64_t started = gp_clock_ms(), deadline = started + child->request->timeout_ms;
     bool ended = false;
     (void)context;
     child->result.end = GP_PROCESS_TIMED_OUT;
@@ -221,8 +221,11 @@ static void watch_child(gp_context *context, void *data) {
             child->result.end = GP_PROCESS_ANSWERED;
             return;
         }
-        if (more)
+        if (more) {
+            deadline =
+                gp_process_deadline(child->request, &child->result.output, started, gp_clock_ms());
             continue;
+        }
         if (ended)
             return;
         ended = has_ended(child, OUTPUT_CHECK_MS);

@@ -44,19 +44,6 @@ void gp_escape_json(gp_text *out, const char *string) {
     gp_text_char(out, '"');
 }
 
-void gp_escape_cmake(gp_text *out, const char *string) {
-    gp_text_char(out, '"');
-    for (; *string; string++) {
-        if (strchr("\"\\$@", *string))
-            gp_text_format(out, "\\%c", *string);
-        else if (*string == '\n' || *string == '\r')
-            gp_text_add(out, *string == '\n' ? "\\n" : "\\r");
-        else
-            gp_text_char(out, *string);
-    }
-    gp_text_char(out, '"');
-}
-
 void gp_add_cmake_variable(gp_text *code, const char *name, const char *value) {
     gp_text_format(code, "set(%s ", name);
     gp_escape_cmake(code, gp_or(value, ""));

@@ -2,12 +2,12 @@
 #ifndef GP_OUTPUT_ESCAPE_H
 #define GP_OUTPUT_ESCAPE_H
 
-#include "base/text.h"
+#include "base/cmake_text.h"
 
 typedef void gp_escape(gp_text *out, const char *string);
 
 /* These add their own quotes. */
-GP_INTERNAL gp_escape gp_escape_c, gp_escape_json, gp_escape_cmake, gp_escape_shell;
+GP_INTERNAL gp_escape gp_escape_c, gp_escape_json, gp_escape_shell;
 /* A .pc variable's value, with _ for each byte that the format cannot carry. */
 GP_INTERNAL gp_escape gp_escape_pc;
 GP_INTERNAL bool gp_pc_can_carry(const char *string);

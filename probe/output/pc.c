@@ -148,6 +148,7 @@ gp_values gp_recipe_values(gp_context *context, const gp_decision *decision) {
     gp_values_add(context, &values, "COMPONENT", decision->name);
     gp_values_add(context, &values, "COMPILER", recipe->compiler);
     gp_values_add(context, &values, "COMPILER_FLAGS", recipe->compiler_flags);
+    gp_values_add(context, &values, "USERS_FLAGS", recipe->users_flags);
     gp_values_add(context, &values, "TOOLKIT_VERSION", recipe->toolkit_version);
     gp_values_add(context, &values, "CFLAGS",
                   flags_for_pc(context, gp_recipe_header_flags(context, recipe)));

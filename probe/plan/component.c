@@ -72,6 +72,8 @@ static void apply_component_setting(gp_context *context, gp_component *component
         component->mode = parse_mode(context, value);
     } else if (gp_equal(key, "min-toolkit")) {
         component->min_toolkit = gp_version_parse(context, key, value);
+    } else if (gp_equal(key, "built-with")) { /* A header has "" for a component that is off. */
+        component->built_by = *value ? gp_version_parse(context, key, value) : 0;
     } else if (gp_equal(key, "architectures")) {
         add_archs(context, &component->architectures, value);
     } else if (gp_equal(key, "prefer")) {

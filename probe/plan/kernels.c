@@ -156,11 +156,16 @@ static gp_plan plan_kernels_without_machines(gp_planning *work) {
         return gp_plan_conclude(work, true, "for the architectures in the project's own flags");
     if (target->kind == GP_FOR_NATIVE_OR_PORTABLE)
         serve_portably(work);
+    if (target->adds_local_gpus && target->local_machine &&
+        !gp_component_misfit(work->context, work->component, target->local_machine))
+        serve_machine(work, target->local_machine);
     serve_list(work);
-    work->plan.toolkit_misfit = !work->plan.archs.count;
-    if (!work->plan.archs.count)
+    if (!work->plan.archs.count) {
+        work->plan.toolkit_misfit = true;
         return refuse_for_lack_of_archs(work);
+    }
     work->plan.warn = false;
+    gp_plan_check_locally(work);
     return gp_plan_conclude(work, true, for_archs(work));
 }
 

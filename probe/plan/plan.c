@@ -94,7 +94,7 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
 
 const char *gp_built_code_misfit(gp_context *context, const char *name, const gp_archs *archs,
                                  int64_t toolkit_version, const gp_report *machine) {
-    if (!archs->count)
+    if (!archs->count || machine->verdicts[archs->items[0].backend].status == GP_NOT_PROBED)
         return NULL;
     gp_component built = {.architectures = *archs,
                           .built_by = toolkit_version,
@@ -137,8 +137,10 @@ gp_plan gp_plan_conclude(gp_planning *work, bool on, const char *headline) {
 
 static gp_plan plan_for_vendor(gp_planning *work) {
     const gp_reports *machines = &work->target->machines;
-    if (!machines->count)
+    if (!machines->count) {
+        gp_plan_check_locally(work);
         return gp_plan_conclude(work, true, "the request names no machine, so the GPU is assumed");
+    }
     for (size_t i = 0; i < machines->count; i++) {
         const char *misfit =
             gp_component_misfit(work->context, work->component, &machines->items[i]);
@@ -163,8 +165,10 @@ static gp_plan plan_without_kernels(gp_planning *work, bool by_machines, bool fi
     work->plan.serves_a_gpu = fits && by_machines;
     if (!fits)
         return gp_plan_conclude(work, true, "required, but it cannot run here");
-    if (!by_machines)
+    if (!by_machines) {
+        gp_plan_check_locally(work);
         return gp_plan_conclude(work, true, "the request does not ask for a GPU here");
+    }
     for (size_t m = 0; component->kind == GP_USES_GPU && m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
@@ -180,12 +184,12 @@ static gp_plan plan_without_kernels(gp_planning *work, bool by_machines, bool fi
 static const char *with_advice_on_targets(const gp_planning *work, const char *shortfall) {
     const char *list =
         work->code && work->component->kind == GP_USES_COMPILER
-            ? gp_format(work->context, ", to a list such as '%s',", work->code->example)
+            ? gp_format(work->context, "a list such as '%s', or ", work->code->example)
             : "";
     return gp_format(work->context,
-                     "%s. To build for other machines, set GPUPROBE_BUILD_FOR to portable%s or to "
-                     "a report saved there with gpuprobe --json",
-                     shortfall, list);
+                     "%s. To build for other machines, use %s=portable. Its value may also be %sa "
+                     "report saved there with gpuprobe --json",
+                     shortfall, gp_or(work->target->setting, "GPUPROBE_BUILD_FOR"), list);
 }
 
 /* Notes each machine that falls short, and returns whether any does not. */

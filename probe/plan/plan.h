@@ -83,6 +83,8 @@ GP_INTERNAL void gp_plan_note(gp_planning *work, const gp_report *machine, const
 /* The reason is the headline, followed by the notes. */
 GP_INTERNAL gp_plan gp_plan_conclude(gp_planning *work, bool on, const char *headline);
 
+/* For a component that is on whatever this machine has: notes whether it runs there. */
+GP_INTERNAL void gp_plan_check_locally(gp_planning *work);
 /* For a component with kernels, whose toolkit is sound. */
 GP_INTERNAL gp_plan gp_plan_kernels(gp_planning *work, bool by_machines);
 

@@ -32,10 +32,16 @@ typedef struct {
     bool portable, all, all_major;
 
     const struct gp_code *spelling; /* Explains a word that is no architecture. It may be NULL. */
-    const char *package_sign; /* The variable for which it is portable, and not native; or NULL. */
-    bool unchosen;            /* Nobody asked for it: it is the default. */
-    bool is_default;          /* The project's, whose list may name what a toolkit lacks. */
-    const char *processor;    /* That the code is for, as CMake names it; or NULL. */
+    const char *processor;          /* That the code is for, as CMake names it; or NULL. */
+    const char *setting;            /* What the user types to choose, for advice. It may be NULL. */
+
+    /* The rest is for a user who has not chosen. */
+    bool is_default;  /* Its list may name what a toolkit lacks. */
+    bool unchosen;    /* The project has not chosen either. */
+    const char *sign; /* The variable for which it is portable, and not native; or NULL. */
+    /* A list that should also run on this machine, though the generated values describe none. */
+    bool should_run_here, adds_local_gpus;
+    const gp_report *local_machine; /* For that list, once the machine is probed; else NULL. */
 } gp_target;
 
 /* Adds words such as "native" and "80 90" to a target, which starts as an empty GP_FOR_LIST. Fails

@@ -72,7 +72,8 @@ int64_t gp_gpu_set_count(const char *set) {
 
 gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
                                   gp_backend_id unless_named) {
-    gp_test_needs test = {.toolkit_version = 0};
+    gp_test_needs test = {0};
+    int64_t toolkit_version = 0;
     gp_needs own = {.backend = unless_named};
     gp_archs built = {0};
     gp_strings lines = gp_split(context, request, "\r\n");
@@ -86,7 +87,7 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
         else if (gp_equal(key, "runs"))
             built = gp_archs_parse(context, value);
         else if (gp_equal(key, "toolkit-version"))
-            test.toolkit_version = gp_version_parse(context, key, value);
+            toolkit_version = gp_version_parse(context, key, value);
         else if (gp_equal(key, "driver-root"))
             test.driver_root = value;
         else if (gp_equal(key, "cmake-setting"))
@@ -95,10 +96,11 @@ gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
             gp_fail(context, "'%s' is not a need of a test", lines.items[i]);
     }
     test.component.architectures = built;
+    test.component.built_by = toolkit_version;
     test.component.needs.backend = own.backend;
     gp_needs_merge(&test.component.needs, &own);
-    /* Where drivers have versions, machine code takes one of the toolkit's major version. */
-    gp_needs driver = {.min_driver = test.toolkit_version / 1000 * 1000};
+    /* Even with an unknown list, the test needs a driver of the toolkit's major version. */
+    gp_needs driver = {.min_driver = toolkit_version / 1000 * 1000};
     if (gp_backend_at(test.component.needs.backend)->detector()->has_capabilities)
         gp_needs_merge(&test.component.needs, &driver);
     gp_needs_check(context, &test.component.needs);
@@ -118,21 +120,6 @@ const char *gp_resource_type(gp_context *context, const gp_device *device, gp_ba
 
 const char *gp_pool_head(gp_context *context, const char *type, gp_backend_id backend) {
     return gp_format(context, "%s@%s", type, gp_backend_at(backend)->name);
-}
-
-/* The test with only the code that this driver can load: intermediate code needs one as new as its
- * toolkit. */
-static gp_component with_loadable_code(gp_context *context, const gp_test_needs *needs,
-                                       const gp_report *report) {
-    gp_component test = needs->component;
-    int64_t driver = report->verdicts[test.needs.backend].driver_version;
-    if (driver == GP_UNKNOWN || driver >= needs->toolkit_version)
-        return test;
-    test.architectures = (gp_archs){0};
-    gp_archs_merge(context, &test.architectures, &needs->component.architectures);
-    for (size_t i = 0; i < test.architectures.count; i++)
-        test.architectures.items[i].intermediate = false;
-    return test;
 }
 
 static const char *fitting_gpus(gp_context *context, const gp_component *test,
@@ -155,16 +142,8 @@ static const char *fitting_gpus(gp_context *context, const gp_component *test,
 
 gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,
                              const gp_report *report, const gp_users_gpus *users) {
-    gp_component test = with_loadable_code(context, needs, report);
-    const char *title = gp_backend_at(test.needs.backend)->title;
-    gp_test_fit fit = {gp_component_lacks_gpus(context, &needs->component, report), ""};
-    if (!fit.skip && gp_component_lacks_gpus(context, &test, report))
-        fit.skip = gp_format(
-            context,
-            "its only code for this machine is PTX from %s %s, "
-            "which a driver for %s %s cannot load",
-            title, gp_version_text(context, needs->toolkit_version), title,
-            gp_version_text(context, report->verdicts[test.needs.backend].driver_version));
+    gp_component test = needs->component;
+    gp_test_fit fit = {gp_component_lacks_gpus(context, &test, report), ""};
     if (!fit.skip)
         fit.fitting = fitting_gpus(context, &test, report, NULL);
     if (*fit.fitting && users->ids.count) {

@@ -44,7 +44,6 @@ GP_INTERNAL gp_users_gpus gp_users_gpus_parse(const gp_text *resource_file);
 /* Which of this machine's GPUs serve a test. */
 typedef struct {
     gp_component component;
-    int64_t toolkit_version;   /* Of the toolkit that built the test; 0 if unknown. */
     gp_strings cmake_settings; /* Settings that were CMake variables, and so are not seen here. */
     const char *driver_root;   /* Of a toolkit that holds its own driver, or NULL. */
 } gp_test_needs;

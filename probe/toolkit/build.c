@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* How long a build tool may wait for a driver that has already used up its time with us. */
+#define SECOND_CHANCE_MS 3000
+
 typedef struct {
     gp_target target;
     const char *part; /* Of the request, between semicolons. */
@@ -62,26 +65,38 @@ static gp_target parse_target(gp_context *context, const char *request, const ch
     return reader.target;
 }
 
+/* For a user who has not chosen. A package must be the same on every builder, so this machine plays
+ * no part in it. Any other build must run here if it can. */
+static gp_target target_by_default(gp_context *context, const gp_target_choices *choices,
+                                   gp_backend_id backend) {
+    const gp_strings *folders = &choices->project_folders;
+    bool is_package = choices->sign && !gp_sign_is_wheel(choices->sign);
+    gp_target target =
+        parse_target(context, gp_or(choices->project_default, "native"), NULL, folders, backend);
+    if (choices->sign && gp_target_is_this_machine(&target)) {
+        target = parse_target(context, "portable", NULL, folders, backend);
+        target.sign = choices->sign;
+        target.adds_local_gpus = !is_package;
+    }
+    target.should_run_here = target.kind == GP_FOR_LIST && !is_package;
+    target.unchosen = !choices->project_default;
+    target.is_default = true;
+    return target;
+}
+
 gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices,
                            gp_backend_id backend) {
     const char *stronger = gp_or(choices->own, choices->torch);
     const char *users = gp_or(stronger, choices->cmake);
     if (!stronger && users && gp_parse_switch(context, users) == 0)
         return (gp_target){.kind = GP_FOR_OWN_FLAGS, .request = users};
-    gp_strings folders = {0};
-    if (users)
-        gp_strings_extend(context, &folders, choices->user_folders);
+    gp_strings folders = choices->user_folders;
     gp_strings_extend(context, &folders, choices->project_folders);
     const char *variable = NULL;
     if (users && !choices->own)
         variable = stronger ? gp_builder_of(backend)->torch_variable : choices->cmake_variable;
-    gp_target target =
-        parse_target(context, gp_or(users, gp_or(choices->project_default, "native")), variable,
-                     &folders, backend);
-    if (!users && choices->package_sign && gp_target_is_this_machine(&target)) {
-        target = parse_target(context, "portable", NULL, &folders, backend);
-        target.package_sign = choices->package_sign;
-    }
+    gp_target target = users ? parse_target(context, users, variable, &folders, backend)
+                             : target_by_default(context, choices, backend);
     gp_archs own = gp_archs_of(context, &target.listed, backend);
     bool takes_generations = gp_code_of(backend) && gp_code_of(backend)->is_generation;
     if (!choices->own && users &&
@@ -93,8 +108,6 @@ gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices
     target.listed = own;
     if (!takes_generations)
         target.generations.count = 0;
-    target.unchosen = !users && !choices->project_default;
-    target.is_default = !users;
     return target;
 }
 
@@ -115,9 +128,11 @@ void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup set
     setup.words.compiler = gp_or(setup.words.compiler, builder->compiler_variable);
     setup.words.root = gp_or(setup.words.root, builder->root_variable);
     setup.words.library_path = gp_or(setup.words.library_path, "CMAKE_PREFIX_PATH");
+    setup.driver_timeout_ms = build->settings->timeout_ms;
     part->setup = setup;
     part->target = gp_target_choose(context, choices, backend);
     part->target.processor = gp_or(setup.processor, own_processor);
+    part->target.setting = setup.cmake ? "-DGPUPROBE_BUILD_FOR" : "GPUPROBE_BUILD_FOR";
     build->asked |= GP_ONLY_BACKEND(backend);
     if (!build->memo.session)
         build->memo.session =
@@ -129,6 +144,31 @@ gp_backend_set gp_backends_in_question(const gp_component *component, gp_backend
     return component->mode != GP_MODE_OFF || backend == always ? GP_ONLY_BACKEND(backend) : 0;
 }
 
+static const char *notice_of_sign(gp_context *context, const gp_target *target) {
+    if (!target->sign)
+        return NULL;
+    if (target->adds_local_gpus)
+        return gp_format(context,
+                         "%s shows that a wheel is built, so it is portable, and has code for this "
+                         "machine's GPUs too. For those GPUs alone, use %s=native",
+                         target->sign, target->setting);
+    return gp_format(context,
+                     "%s shows a package build, so it is portable. To build for this machine, use "
+                     "%s=native",
+                     target->sign, target->setting);
+}
+
+static gp_report look_at_machine(gp_build *build, gp_backend_set asked) {
+    gp_report machine = gp_probe_machine(build->context, build->settings, asked,
+                                         build->memo.folder ? &build->memo : NULL);
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        int64_t *timeout = &build->parts[id].setup.driver_timeout_ms;
+        if (machine.verdicts[id].status == GP_TIMEOUT && *timeout > SECOND_CHANCE_MS)
+            *timeout = SECOND_CHANCE_MS;
+    }
+    return machine;
+}
+
 /* Gives this machine to each target that means it. It is looked at once, for all of them. */
 static void examine_targets(gp_build *build) {
     gp_context *context = build->context;
@@ -137,13 +177,9 @@ static void examine_targets(gp_build *build) {
         if (build->asked & GP_ONLY_BACKEND(id) &&
             gp_target_is_this_machine(&build->parts[id].target))
             native |= GP_ONLY_BACKEND(id);
-    const char *sign = gp_build_main_target(build)->package_sign;
-    if (sign && !build->used_target)
-        gp_strings_add(context, &build->notices,
-                       gp_format(context,
-                                 "%s shows a package build, so it is portable. To build for this "
-                                 "machine, set GPUPROBE_BUILD_FOR to native",
-                                 sign));
+    if (!build->used_target)
+        gp_strings_add_new(context, &build->notices,
+                           notice_of_sign(context, gp_build_main_target(build)));
     build->used_target = true;
     if (!native)
         return;
@@ -153,12 +189,21 @@ static void examine_targets(gp_build *build) {
         machine = gp_saved_report_read(context, build->machine_report);
         machine.origin = NULL;
     } else if (!build->is_cross) {
-        machine = gp_probe_machine(context, build->settings, native,
-                                   build->memo.folder ? &build->memo : NULL);
+        machine = look_at_machine(build, native);
     }
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         if (native & GP_ONLY_BACKEND(id))
             GP_APPEND(context, &build->parts[id].target.machines, machine);
+}
+
+/* Only a component that is about to be built makes this necessary, so it is done then. */
+static void examine_local_machine(gp_build *build, gp_backend_id backend) {
+    gp_target *target = &build->parts[backend].target;
+    if (!target->should_run_here || target->local_machine || build->is_cross)
+        return;
+    gp_report *machine = gp_allocate(build->context, 1, sizeof *machine);
+    *machine = look_at_machine(build, GP_ONLY_BACKEND(backend));
+    target->local_machine = machine;
 }
 
 const gp_target *gp_build_main_target(const gp_build *build) {
@@ -219,11 +264,16 @@ static const char *why_dependency_is_missing(const gp_build *build, const gp_com
 gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
     gp_context *context = build->context;
     gp_decision decision = {0};
+    if (component->built_by)
+        gp_fail(context, "component %s: built-with is only for code that has been built",
+                component->name);
     const char *missing = why_dependency_is_missing(build, component);
     const gp_target *target = &build->parts[gp_component_backend(component)].target;
     bool is_off = component->mode == GP_MODE_OFF;
-    if (!is_off && !missing)
+    if (!is_off && !missing) {
         examine_targets(build);
+        examine_local_machine(build, gp_component_backend(component));
+    }
     decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
                                        : gp_plan_component(context, component, target, NULL);
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
@@ -233,14 +283,4 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
            decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);
     gp_build_add_decision(build, decision);
     return decision;
-}
-
-const char *gp_sign_of_packaging(bool has_skbuild, const char *skbuild_state_or_null) {
-    static const char *const signs[] = {"SOURCE_DATE_EPOCH", "CONDA_BUILD", "RPM_BUILD_ROOT"};
-    for (size_t i = 0; i < GP_COUNT(signs); i++)
-        if (gp_own_variable(signs[i]))
-            return signs[i];
-    const char *state = gp_or(skbuild_state_or_null, gp_own_variable("SKBUILD_STATE"));
-    return (has_skbuild || gp_own_variable("SKBUILD")) && !gp_equal(state, "editable") ? "SKBUILD"
-                                                                                       : NULL;
 }

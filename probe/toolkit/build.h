@@ -6,6 +6,7 @@
 #include "plan/plan.h"
 #include "plan/target.h"
 #include "toolkit/builder.h"
+#include "toolkit/sign.h"
 
 typedef struct {
     const char *name, *identifier;
@@ -63,7 +64,7 @@ GP_INTERNAL gp_decisions gp_build_survey(gp_build *build, const gp_component *co
  * one back end alone. */
 typedef struct {
     const char *own, *torch, *cmake, *project_default;
-    const char *package_sign;                 /* From gp_sign_of_packaging. */
+    const char *sign;                         /* See toolkit/sign.h. */
     const char *cmake_variable;               /* The one that `cmake` is from. */
     gp_strings user_folders, project_folders; /* Where a relative path of a report may start. */
 } gp_target_choices;
@@ -78,8 +79,5 @@ GP_INTERNAL void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_bui
  * runtime from being started, unless the values of that back end are `always` given. */
 GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_component *component,
                                                    gp_backend_id always);
-
-/* The variable that shows a package build, or NULL. scikit-build's two may be CMake's. */
-GP_INTERNAL const char *gp_sign_of_packaging(bool has_skbuild, const char *skbuild_state_or_null);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     const char *compiler, *host_compiler;
     const char *runtime_kind;     /* "static", "shared" or "none": what the flags ask for. */
     const char *compiler_flags;   /* All that the compiler needs, as a shell reads them. */
+    const char *users_flags;      /* The user's own, unless they are among those. */
     const char *chosen_host_flag; /* The one among them for a host compiler that GpuProbe chose. */
 } gp_recipe;
 
@@ -70,6 +71,8 @@ typedef struct gp_builder {
                                  const gp_toolkit *toolkit);
     /* Optional: why a toolkit that passed its trial cannot build this list; else NULL. */
     const char *(*try_archs)(gp_context *context, const gp_trial *trial);
+    /* Whether CMake would cache this list by itself, as it enables the language with it. */
+    bool (*is_default_list)(gp_context *context, gp_toolkit toolkit, const char *list);
     /* Optional: whether a trial would choose a host compiler. */
     bool (*chooses_host)(const gp_toolkit *toolkit, const gp_build_setup *setup);
     gp_trial_details (*describe_trial)(gp_context *context, const gp_trial *trial);

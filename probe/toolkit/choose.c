@@ -303,6 +303,8 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
         *plan = gp_plan_refusal(component, it.lack);
         plan->warn = true;
     }
+    /* A toolchain that is there and fails is a surprise, whether or not a GPU was seen. */
+    plan->warn = plan->warn || (it.decision.toolkit.tried && it.decision.toolkit.problem);
     plan->reason = gp_format(context, "%s%s%s", plan->reason, advice_to_bridge(&it), advice);
     return settle_on(&it);
 }

@@ -1,7 +1,6 @@
 #include "toolkit/toolkit.h"
 
 #include "base/number.h"
-#include "os/process.h"
 
 #include <string.h>
 
@@ -78,13 +77,9 @@ static const char *telling_line(gp_context *context, const char *output) {
     return gp_format(context, "%.600s", gp_trimmed(context, line, strlen(line)));
 }
 
-static gp_process_result run_compiler(gp_context *context, const gp_toolkit *toolkit,
-                                      const char *flags, gp_strings arguments) {
-    gp_process_request request = {.timeout_ms = COMPILER_TIMEOUT_MS, .with_stderr = true};
-    gp_strings_add(context, &request.command, toolkit->compiler);
-    gp_strings_add_shell_words(context, &request.command, toolkit->arguments);
-    gp_strings_add_shell_words(context, &request.command, flags);
-    gp_strings_extend(context, &request.command, arguments);
+gp_process_result gp_tool_run(gp_context *context, gp_process_request request) {
+    request.timeout_ms = COMPILER_TIMEOUT_MS;
+    request.with_stderr = true;
     gp_text shown = gp_text_new(context);
     for (size_t i = 0; i < request.command.count; i++)
         gp_text_join(&shown, " ", request.command.items[i]);
@@ -92,21 +87,28 @@ static gp_process_result run_compiler(gp_context *context, const gp_toolkit *too
     return gp_process_run(context, &request);
 }
 
+const char *gp_tool_problem(gp_context *context, const gp_process_result *result) {
+    if (result->end == GP_PROCESS_EXITED && result->code == 0)
+        return NULL;
+    gp_log(context, "toolkit: it failed: %s", result->output.data);
+    if (result->end == GP_PROCESS_NOT_STARTED)
+        return strerror(result->code);
+    if (result->end == GP_PROCESS_TIMED_OUT)
+        return "it did not finish within five minutes";
+    if (result->end == GP_PROCESS_KILLED)
+        return gp_format(context, "it died of %s", gp_process_killer(context, result->code));
+    return telling_line(context, result->output.data);
+}
+
 const char *gp_toolkit_output(gp_context *context, gp_toolkit *toolkit, const char *flags,
                               gp_strings arguments) {
-    gp_process_result result = run_compiler(context, toolkit, flags, arguments);
-    if (result.end == GP_PROCESS_EXITED && result.code == 0)
-        return result.output.data;
-    gp_log(context, "toolkit: it failed: %s", result.output.data);
-    if (result.end == GP_PROCESS_NOT_STARTED)
-        toolkit->problem = strerror(result.code);
-    else if (result.end == GP_PROCESS_TIMED_OUT)
-        toolkit->problem = "it did not finish within five minutes";
-    else if (result.end == GP_PROCESS_KILLED)
-        toolkit->problem =
-            gp_format(context, "it died of %s", gp_process_killer(context, result.code));
-    else
-        toolkit->problem = telling_line(context, result.output.data);
+    gp_process_request request = {0};
+    gp_strings_add(context, &request.command, toolkit->compiler);
+    gp_strings_add_shell_words(context, &request.command, toolkit->arguments);
+    gp_strings_add_shell_words(context, &request.command, flags);
+    gp_strings_extend(context, &request.command, arguments);
+    gp_process_result result = gp_tool_run(context, request);
+    toolkit->problem = gp_or(gp_tool_problem(context, &result), toolkit->problem);
     return result.output.data;
 }
 

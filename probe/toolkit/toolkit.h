@@ -5,7 +5,7 @@
 #include "detect/memo.h"
 #include "detect/settings.h"
 #include "os/files.h"
-#include "os/system.h"
+#include "os/process.h"
 #include "plan/archs.h"
 
 /* What a CMake build directory adds to the choice of a toolchain. */
@@ -36,8 +36,9 @@ typedef struct {
     gp_strings system_prefixes;
     bool runs_as_given; /* The project runs the compiler as it is, and would add no flag of ours. */
     gp_setup_words words;
-    const char *processor; /* Of the target, in a cross build. */
-    bool is_own_system;    /* That target is this machine's system and processor. */
+    const char *processor;     /* Of the target, in a cross build. */
+    bool is_own_system;        /* That target is this machine's system and processor. */
+    int64_t driver_timeout_ms; /* For a driver that a build tool starts during a trial. */
 
     const gp_cmake_setup *cmake; /* NULL in any other build system. */
 } gp_build_setup;
@@ -59,6 +60,7 @@ typedef struct {
 
     /* What its trial found. */
     bool tried, chose_host_compiler, passed_over_project;
+    bool has_usual_host;       /* The compiler would find that host compiler by itself. */
     bool has_added_argument;   /* The last of `arguments` is ours. */
     const char *host_compiler; /* NULL for the compiler's default. */
     const char *host_notice;   /* Why it is not the first choice. */
@@ -79,6 +81,10 @@ GP_INTERNAL const char *gp_toolkit_identity(gp_context *context, const gp_toolki
 /* Its product, its version and its compiler, for messages. */
 GP_INTERNAL const char *gp_toolkit_label(gp_context *context, const gp_toolkit *toolkit);
 
+/* Runs a compiler or a build tool, with a deadline that suits those. */
+GP_INTERNAL gp_process_result gp_tool_run(gp_context *context, gp_process_request request);
+/* NULL if it succeeded, else its own words for why not. */
+GP_INTERNAL const char *gp_tool_problem(gp_context *context, const gp_process_result *result);
 /* Runs it with its own and the user's flags. Returns its output; NULL and `problem` on failure. */
 GP_INTERNAL const char *gp_toolkit_run(gp_context *context, gp_toolkit *toolkit, const char *flags,
                                        gp_strings arguments);

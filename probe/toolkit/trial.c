@@ -1,7 +1,10 @@
 #include "toolkit/trial.h"
 
+#include "base/cmake_text.h"
 #include "base/record.h"
+#include "detect/detector.h"
 #include "os/files.h"
+#include "os/process.h"
 #include "toolkit/builder.h"
 
 #include <errno.h>
@@ -43,18 +46,30 @@ const char *gp_enabling_architecture(const gp_enabling *enabling, const gp_cmake
     return enabling->lacks_default || cmake->has_cached_list ? enabling->architecture : NULL;
 }
 
-static void add_definitions(gp_context *context, gp_strings *words, const char *start,
-                            gp_strings assignments) {
-    for (size_t i = 0; i < assignments.count; i++)
-        gp_strings_add(context, words, gp_format(context, "-D%s%s", start, assignments.items[i]));
+static void add_cache_entry(gp_text *script, const char *start, const char *name,
+                            const char *value) {
+    gp_text_add(script, "set(");
+    gp_escape_cmake(script, gp_format(script->context, "%s%s", start, name));
+    gp_text_char(script, ' ');
+    gp_escape_cmake(script, gp_or(value, ""));
+    gp_text_add(script, " CACHE STRING \"\" FORCE)\n");
 }
 
-/* templates/check.cmake.in reads these. Of two values for a name, CMake takes the last. */
-static gp_strings arguments_of_check(gp_context *context, const trial_job *job) {
+static void add_assignments(gp_text *script, const char *start, gp_strings assignments) {
+    for (size_t i = 0; i < assignments.count; i++) {
+        const char *text = assignments.items[i];
+        size_t length = strcspn(text, "=");
+        add_cache_entry(script, start, gp_copy(script->context, text, length),
+                        text + length + (text[length] == '='));
+    }
+}
+
+/* The first cache of templates/check.cmake.in. A command line would limit the size of the build's
+ * entries, and show them to every user. Of two values for a name, the last one counts. */
+static const char *settings_of_check(gp_context *context, const trial_job *job) {
     const gp_toolkit *toolkit = &job->trial->toolkit;
     const gp_cmake_setup *cmake = job->trial->setup.cmake;
     const gp_trial_details *details = job->details;
-    const char *where[] = {"-S", job->folder, "-B", job->folder, "-G", cmake->generator};
     const char *own[][2] = {
         {"language", gp_builder_of(toolkit->backend)->language},
         {"compiler", toolkit->compiler},
@@ -64,16 +79,15 @@ static gp_strings arguments_of_check(gp_context *context, const trial_job *job) 
         {"kernel", details->file_name},
         {"needs_kernel", details->cmake_builds_no_kernel ? "1" : "0"},
     };
-    gp_strings words = {where, GP_COUNT(where)};
-    add_definitions(context, &words, "", details->enabling.cache);
-    add_definitions(context, &words, "", cmake->given);
-    add_definitions(context, &words, "", cmake->variables);
-    add_definitions(context, &words, "check_wins_", cmake->variables);
-    add_definitions(context, &words, "check_environment_", details->enabling.environment);
+    gp_text script = gp_text_new(context);
+    add_assignments(&script, "", details->enabling.cache);
+    add_assignments(&script, "", cmake->given);
+    add_assignments(&script, "", cmake->variables);
+    add_assignments(&script, "check_wins_", cmake->variables);
+    add_assignments(&script, "check_environment_", details->enabling.environment);
     for (size_t i = 0; i < GP_COUNT(own); i++)
-        gp_strings_add(context, &words,
-                       gp_format(context, "-Dcheck_%s=%s", own[i][0], gp_or(own[i][1], "")));
-    return words;
+        add_cache_entry(&script, "check_", own[i][0], own[i][1]);
+    return script.data;
 }
 
 /* The error or the last words of a build step that failed, else the start of CMake's own error. */
@@ -100,19 +114,47 @@ static const char *complaint_in_log(gp_context *context, const char *log) {
     return error.length ? error.data : "it failed";
 }
 
+/* A driver that has hung in one check would hang in the others of this configure too. */
+static const char *name_of_hang(gp_context *context, const gp_trial *trial) {
+    return gp_format(context, "hang-%s", gp_backend_at(trial->toolkit.backend)->name);
+}
+
+static const char *note_hang(gp_context *context, const gp_trial *trial) {
+    const gp_backend *backend = gp_backend_at(trial->toolkit.backend);
+    const char *failure = gp_format(
+        context,
+        "the %s driver (%s) hangs, and CMake starts that driver whenever it enables the language. "
+        "Restart this machine, or build where no driver is installed, such as in a container "
+        "without GPUs",
+        backend->title, backend->detector()->driver.file_name);
+    gp_memo_keep(context, trial->memo, name_of_hang(context, trial), "", false, failure);
+    return failure;
+}
+
 static void check_with_cmake(gp_context *context, void *data) {
     trial_job *job = data;
     const gp_cmake_setup *setup = job->trial->setup.cmake;
-    gp_toolkit cmake = {.compiler = setup->program};
     save_in_folder(context, job->folder, "CMakeLists.txt", setup->check_project);
     save_in_folder(context, job->folder, job->details->file_name, job->details->source);
-    const char *log = gp_toolkit_output(context, &cmake, NULL, arguments_of_check(context, job));
-    if (!cmake.problem)
+    const char *settings =
+        save_in_folder(context, job->folder, "settings.cmake", settings_of_check(context, job));
+    const char *command[] = {setup->program, "-S", job->folder,     "-B", job->folder, "-C",
+                             settings,       "-G", setup->generator};
+    /* After this line, CMake 3.24 and later run a program that asks the driver for its GPUs. */
+    gp_process_request request = {{command, GP_COUNT(command)},
+                                  .pause_words = " - skipped",
+                                  .pause_timeout_ms = job->trial->setup.driver_timeout_ms};
+    gp_process_result result = gp_tool_run(context, request);
+    const char *log = result.output.data, *problem = gp_tool_problem(context, &result);
+    if (result.end == GP_PROCESS_TIMED_OUT && gp_process_has_paused(&request, &result.output)) {
+        job->failure = note_hang(context, job->trial);
+        return;
+    }
+    if (!problem)
         return;
     gp_text failure = gp_text_new(context);
     gp_text_format(&failure, "%.400s",
-                   gp_contains(log, "CMake Error") ? complaint_in_log(context, log)
-                                                   : cmake.problem);
+                   gp_contains(log, "CMake Error") ? complaint_in_log(context, log) : problem);
     for (size_t i = 0; i < setup->variables.count; i++)
         if (gp_contains(setup->variables.items[i], "_COMPILER_LAUNCHER="))
             gp_text_format(&failure, " (with %s)", setup->variables.items[i]);
@@ -163,6 +205,10 @@ static const char *run_or_recall(gp_context *context, const gp_trial *trial,
     const char *kept = gp_memo_recall(context, trial->memo, key.name, key.fingerprint);
     if (kept)
         return *kept ? kept : NULL;
+    const char *hang =
+        by_cmake ? gp_memo_recall(context, trial->memo, name_of_hang(context, trial), "") : NULL;
+    if (hang)
+        return hang;
     trial_job job = {trial, details, key.name, NULL, NULL};
     const char *failure =
         run_in_new_folder(context, &job, by_cmake ? check_with_cmake : compile_kernel);

@@ -125,6 +125,15 @@ test_meson_follows_the_machine_and_the_options() {
     said 'cuda is required, but cannot be built'
 }
 
+test_meson_keeps_the_environment_of_its_setup() {
+    needs_meson_and_nvcc
+    copy_example
+    GPUPROBE_BUILD_FOR=8.0 CUDAFLAGS=-DMINE succeeds meson setup "$BUILD" "$DEMO"
+    succeeds meson setup --reconfigure "$BUILD" "$DEMO"
+    holds "$BUILD/demo_gpu.h" '"80-real"'
+    holds "$BUILD/build.ninja" -DMINE
+}
+
 prepare_autoconf() {
     needs autoreconf automake make pkg-config
     copy_example
@@ -210,17 +219,18 @@ use_wheel() {
         'import demo; print(repr(demo.architectures()), *demo.square([1, 2, 3]))'
 }
 
-test_wheel_is_portable_whatever_the_machine() {
-    needs_nvcc
+test_a_wheel_is_portable_and_has_code_for_this_gpu() {
+    needs_new_nvcc
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
     prepare_wheel
-    machine 'host H100'
+    unset CUDACXX
+    PATH=${NVCC%/*}:$PATH
+    machine 'host GTX1080' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
     build_wheel
-    said 'SKBUILD shows a package build'
-    same "$(driver_calls load)" 0
+    said 'SKBUILD shows that a wheel is built'
     use_wheel
-    portable=$(gpuprobe archs --build-for portable)
-    printed "'$portable' CPU [1.0, 4.0, 9.0]"
-    same "$(code_in dist)" "$portable"
+    printed "'50-real;60-real;61-real;70-real;80-real;90' CPU [1.0, 4.0, 9.0]"
+    same "$(code_in dist)" '50-real;60-real;61-real;70-real;80-real;90'
     succeeds sh -ec "$(manual_snippet examples/square/README.md sh 'gpuprobe inspect')"
     said '.whl/demo/libdemo.so: runs'
 }

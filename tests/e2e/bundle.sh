@@ -184,3 +184,22 @@ test_the_probe_is_no_work_for_a_cxx_compiler() {
     variable_is GPUPROBE_STATUS usable
     lacks "$BUILD/CMakeFiles/GpuProbe/host/gpuprobe" libstdc++.so.6
 }
+
+test_an_older_copy_that_is_loaded_first() {
+    version=$(gpuprobe --version | cut -d ' ' -f 2)
+    write_bundle "$DEMO/old"
+    write_bundle "$DEMO/new"
+    sed -i "s/^set(_gpuprobe_version $version)/set(_gpuprobe_version 0.2.5)/" "$DEMO/old/GpuProbe.cmake"
+    while IFS='|' read -r code second; do
+        echo "$second" | project NONE 'include(old/GpuProbe.cmake)'
+        exits "$code" run_cmake
+        said "GpuProbe 0.2.5 in $DEMO/old" "GpuProbe $version in"
+    done <<END
+1|find_package(GpuProbe $version REQUIRED)
+0|include(new/GpuProbe.cmake)
+END
+    echo 'find_package(GpuProbe 0.2 REQUIRED)' | project C 'include(old/GpuProbe.cmake)'
+    configure
+    same "$(variable GpuProbe_VERSION) $(variable GpuProbe_VERSION_MINOR)" '0.2.5 2'
+    did_not_say Warning
+}

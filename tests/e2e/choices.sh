@@ -81,10 +81,10 @@ test_the_order_of_host_compilers() {
         generate "CUDACXX=$NVCC" "$variable" --
         same "$(sed -n 's/^nvcc_flags=[^ ]* *//p' out.d/demo-with-cuda.pc)" "${wanted:+-ccbin=$WORK/compilers/$wanted}" "$variable"
     done <<'END'
-A=1|none|
+A=1|none|g++
 CXX=g++-9|none|g++-9
 CC=own-gcc|none|own-g++
-CC=own-gcc|own-g++|
+CC=own-gcc|own-g++|g++
 NVCC_PREPEND_FLAGS=-ccbin=g++-9|none|
 A=1|default g++-14|g++-12
 END
@@ -97,7 +97,7 @@ END
         absent out.d/demo-build-cuda.pc
     done
     generate "CUDACXX=$NVCC" CUDAHOSTCXX=g++-14 --
-    said 'cuda is off' 'The cause is the host compiler g++-14' "CUDAHOSTCXX=$WORK/compilers/g++"
+    said 'cuda is off' 'The cause is the host compiler g++-14' "CUDAHOSTCXX=$WORK/compilers/g++-12"
 }
 
 test_a_failed_trial_fails_with_sigchld_ignored() {

@@ -90,6 +90,7 @@ test_reprobe_describes_only_a_machine_that_will_use_the_files() {
     machine 'host A100'
     (cd "$BUILD" && succeeds "$(dirname "$(readlink "$WORK/bin/cmake")")/cpack" -G TGZ)
     RPM_BUILD_ROOT=$WORK/rpm install_to "$WORK/rpm"
+    GPUPROBE_BUILD_FOR=none install_to "$WORK/image"
     same "$(driver_calls load)" 0
     install_to "$WORK/installed"
     holds installed/include/demo_gpu.h 'DEMO_GPU_MAX_CC 80'
@@ -107,6 +108,9 @@ gpuprobe_install(REPROBE)' | project
     install_to "$WORK/installed"
     said Warning 'its code is for 75-real, which does not run on NVIDIA H100'
     holds installed/include/demo_gpu.h 'DEMO_HAVE_CUDA 1'
+    machine 'host T4 cuda=11080'
+    install_to "$WORK/installed"
+    said Warning 'its driver is for CUDA 11.8'
 }
 
 test_same_files_on_any_machine() {
@@ -186,7 +190,7 @@ test_own_install_in_a_package_build() {
     machine 'host A100'
     for sign in SOURCE_DATE_EPOCH SKBUILD CONDA_BUILD; do
         succeeds env "$sign=1" cmake --install "$OWN_BUILD" --component Machine --prefix "$WORK/$sign"
-        said "$sign is set"
+        said "$sign shows a package build"
         holds $sign/include/gpuprobe_gpu.h 'GPUPROBE_GPU_STATUS "not-probed"'
     done
     same "$(driver_calls load)" 0
@@ -194,7 +198,7 @@ test_own_install_in_a_package_build() {
     holds chosen/include/gpuprobe_gpu.h 'GPUPROBE_GPU_MAX_CC 80'
 
     OWN_BUILD=$WORK/own
-    succeeds cmake -S "$SOURCE" -B own -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug -DSKBUILD=2
+    SOURCE_DATE_EPOCH=1 succeeds cmake -S "$SOURCE" -B own -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug
     succeeds cmake --build own --target gpuprobe_cli
     own_install "$WORK/wheel"
     holds wheel/include/gpuprobe_gpu.h 'GPUPROBE_GPU_STATUS "not-probed"'

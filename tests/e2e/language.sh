@@ -7,7 +7,7 @@ test_cmake_records_the_compiler_as_it_does_alone() {
     for way in 'enable_language(CUDA)' 'gpuprobe_component(cuda)'; do
         rm -rf "$BUILD"
         echo "$way" | project
-        configure
+        CUDAHOSTCXX=$(command -v c++) configure
         said 'The CUDA compiler identification is'
         cp "$BUILD"/CMakeFiles/*/CMakeCUDACompiler.cmake "${way%(*}"
     done
@@ -54,9 +54,17 @@ test_a_toolchain_file_that_needs_an_argument() {
 if(NOT inner AND NOT SDK STREQUAL "one;two words")
   message(FATAL_ERROR "set SDK")
 endif()'
-    echo 'gpuprobe_component(cuda)' | project
-    configure -DCMAKE_TOOLCHAIN_FILE=tools.cmake '-DSDK=one;two words'
+    project <<'END'
+string(REPEAT "some/long/list/of/sources.c;" 9000 sources)
+set(SOURCES "${sources}" CACHE STRING "")
+gpuprobe_component(cuda)
+END
+    configure -DCMAKE_TOOLCHAIN_FILE=tools.cmake '-DSDK=one;two words' -DTOKEN=secret -DDEMO_WITH_CUDA=OFF
+    # Only the first configure makes the path absolute. The log has each command line.
+    configure -DCMAKE_TOOLCHAIN_FILE=tools.cmake -DDEMO_WITH_CUDA=AUTO -DGPUPROBE_VERBOSE=1
     variable_is DEMO_HAVE_CUDA 1
+    said 'toolkit: running'
+    did_not_say secret
 }
 
 test_find_package_decides_as_a_component_does() {
@@ -85,4 +93,69 @@ END
     configure_fails -DBROKEN=ON
     configure -DBROKEN=OFF
     variable_is DEMO_HAVE_CUDA 0
+}
+
+test_a_list_with_cmakes_own_help_string() {
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    export CUDACXX="$TEST_TOOLS/cuda12/bin/nvcc" # Its default is 52.
+    machine 'host H100'
+    echo 'gpuprobe_component(cuda)' | project 'C CUDA'
+    sed -i '2i set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "CUDA architectures")' "$DEMO/CMakeLists.txt"
+    for _ in first second; do
+        configure
+        variable_is DEMO_CUDA_ARCHITECTURES 75
+    done
+}
+
+test_a_directory_from_before_the_port() {
+    needs_nvcc
+    machine 'host H100'
+    : | project 'C CUDA' ''
+    configure
+    echo 'gpuprobe_component(cuda)' | project
+    configure
+    variable_is DEMO_CUDA_ARCHITECTURES 90-real
+    said "CMake's default" 'from this build directory'
+    did_not_say 'with the host compiler' # CMake keeps the one that it had.
+}
+
+test_the_host_compiler_does_not_follow_path() {
+    needs_nvcc
+    machine 'host H100'
+    echo 'gpuprobe_component(cuda)' | kernel_project 'C CXX'
+    configure
+    wrap "$WORK/later/gcc" false
+    wrap "$WORK/later/g++" false
+    PATH=$WORK/later:$PATH build
+}
+
+test_a_kill_while_the_language_is_enabled() {
+    needs_nvcc
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    project <<'END'
+gpuprobe_component(cuda)
+if(DEFINED ENV{KILL})
+  execute_process(COMMAND sh -c "kill -KILL $PPID")
+endif()
+END
+    configure -DMINE=kept
+    machine 'host H100'
+    KILL=1 exits 137 cmake "$BUILD"
+    CUDACXX=$TEST_TOOLS/cuda12/bin/nvcc succeeds cmake "$BUILD"
+    holds "$BUILD/CMakeCache.txt" MINE:UNINITIALIZED=kept
+    variable_is DEMO_CUDA_COMPILER "$NVCC"
+    variable_is CMAKE_CUDA_COMPILER "$NVCC"
+}
+
+test_a_driver_that_hangs_in_cmakes_own_check() {
+    needs_nvcc
+    needs_cmake 3.24
+    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
+    machine 'host H100 fault=load:hang' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
+    echo 'gpuprobe_component(cuda)
+gpuprobe_component(more)' | project
+    LD_LIBRARY_PATH=$GPUPROBE_SYSROOT/$DEFAULT_LIBRARY_FOLDER SOURCE_DATE_EPOCH=1 GPUPROBE_TIMEOUT=2 configure
+    variable_is DEMO_HAVE_CUDA 0
+    said Warning 'the CUDA driver (libcuda.so.1) hangs'
+    same "$(driver_calls load)" 1
 }

@@ -136,13 +136,13 @@ gpuprobe_component(big DRIVER_ONLY MIN_CC 9.0 PROJECT other)
 END
     configure
     same "$(variable DEMO_HAVE_OLD)$(variable DEMO_HAVE_PLAIN)$(variable DEMO_HAVE_RARE)$(variable OTHER_HAVE_BIG)" 0001
-    same "$(driver_calls load)" 0
     configure -DUSE_CUDA=TRUE -DDEMO_WITH_RARE=auto -DGPUPROBE_BUILD_FOR=native
     same "$(variable DEMO_HAVE_OLD)$(variable DEMO_HAVE_PLAIN)$(variable DEMO_HAVE_RARE)$(variable OTHER_HAVE_BIG)" 1010
     variable_is CMAKE_CUDA_COMPILER_LOADED ''
 }
 
 test_auto_survives_any_toolkit() {
+    needs g++
     machine 'host H100'
     toolkit 12.4
     echo 'error: unsupported GNU version!' >"$WORK/cuda-12.4/complaint"
@@ -151,10 +151,10 @@ gpuprobe_component(more)
 gpuprobe_component(blas DRIVER_ONLY LIBRARIES cublas)' | project
     CUDACXX=$NVCC configure
     said Warning 'cuda is OFF' 'unsupported GNU version!' 'has no library cublas'
-    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls")" 1
+    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls")" 2 'with the host compiler named, and with the default of nvcc'
     CUDACXX=$NVCC configure_fails -DDEMO_WITH_CUDA=ON
     said 'unsupported GNU version!'
-    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls")" 2 'a failure is not kept'
+    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls")" 4 'a failure is not kept'
     configure -DDEMO_WITH_CUDA=AUTO -DCMAKE_CUDA_COMPILER=/no/such/nvcc
     said /no/such/nvcc
     configure -DCMAKE_CUDA_COMPILER=/bin/true

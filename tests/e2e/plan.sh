@@ -207,6 +207,7 @@ test_one_trial_with_the_users_flags() {
 }
 
 test_cache_dir_keeps_answers_and_no_failure() {
+    needs g++
     machine 'host H100'
     toolkit 12.4
     echo 'error: out of licences' >"$WORK/cuda-12.4/complaint"
@@ -214,7 +215,7 @@ test_cache_dir_keeps_answers_and_no_failure() {
     rm "$WORK/cuda-12.4/complaint"
     decides 90-real mode=auto --cache-dir cache
     decides 90-real mode=auto --cache-dir cache
-    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls") $(driver_calls cuInit)" '2 1'
+    same "$(grep -c trial.cu "$WORK/cuda-12.4/calls") $(driver_calls cuInit)" '3 1'
 }
 
 test_unions_and_ptx() {

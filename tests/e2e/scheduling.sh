@@ -473,7 +473,7 @@ test_ptx_that_the_driver_cannot_load() {
     printf -- '--min-devices=1\n--runs=75-real;80-virtual\n--toolkit-version=12.9\n' >abc
     machine 'host H100 cuda=12040'
     succeeds gpuprobe schedule -- examine x x "$WORK" abc:100
-    said 'answer_route_abc "skip"' 'PTX from CUDA 12.9' 'CUDA 12.4'
+    said 'answer_route_abc "skip"' 'only with a driver for CUDA 12.9' 'CUDA 12.4'
     machine 'host H100 T4 cuda=12040'
     succeeds gpuprobe schedule -- examine x x "$WORK" abc:100
     said 'needs abc 1 100 01'
@@ -613,7 +613,7 @@ gpuprobe_add_test(NAME ptx COMMAND true COMPONENT cuda)
 END
     machine 'host H100 cuda=12020'
     run_suite 0 -V
-    said 'ptx (Skipped)' 'PTX from CUDA 12.4'
+    said 'ptx (Skipped)' 'only with a driver for CUDA 12.4'
     machine 'host H100 cuda=12040'
     run_suite 0
     did_not_say Skipped

@@ -92,15 +92,16 @@ test_every_value_is_in_the_manual() {
 }
 
 test_loops() {
+    needs g++
     mixed_machine
     toolkit 13.0
     fills 'a\n@EACH_DEVICE@@INDEX@ @VENDOR@ @CC@ @MEMORY_MIB@ @MULTIPROCESSORS@ @CUDA_CORES@ @GPUPROBE_PROJECT@\nz' \
         'a\n0 nvidia 90 81090 132 16896 demo\n1 nvidia 86 22502 80 10240 demo\n2 amd 0 0 0 0 demo\nz'
     set -- --nvcc "$NVCC" --component new-kernels,min-cc=9.0 --component next,min-cc=10.0
     fills '@EACH_COMPONENT@@COMPONENT@ @HAVE@ [@ARCHITECTURES@] [@NVCC_FLAGS@]' \
-        'new-kernels 1 [90-real] [-gencode=arch=compute_90,code=sm_90]\nnext 0 [] []' "$@"
+        "new-kernels 1 [90-real] [-gencode=arch=compute_90,code=sm_90 -ccbin=$(command -v g++)]\nnext 0 [] []" "$@"
     fills '@DEMO_HAVE_NEW_KERNELS@ @GPUPROBE_HAVE_NEXT@ @DEMO_NEW_KERNELS_ARCHITECTURES@ @GPUPROBE_NEW_KERNELS_NVCC_FLAGS@' \
-        '1 0 90-real -gencode=arch=compute_90,code=sm_90' "$@"
+        "1 0 90-real -gencode=arch=compute_90,code=sm_90 -ccbin=$(command -v g++)" "$@"
 }
 
 test_filters_quote_text_and_leave_numbers() {

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Stands in for nvcc where nothing has to be compiled. CMake cannot enable CUDA with it.
 # ../release holds its version and then its architectures; ../complaint makes every compile fail;
-# ../settings is what -v adds; ../refused names host compilers that it rejects, or "default".
+# ../settings is what -v adds; ../refused names host compilers that it rejects, or "default"
+# for the usual one.
 home=${0%/*}/..
 read -r version architectures <"$home/release"
 echo "$*" >>"$home/calls"
@@ -24,7 +25,10 @@ case $1 in
 esac
 host=default
 for word; do
-    case $word in -ccbin=*) host=${word##*[/=]} ;; esac
+    case $word in
+    -ccbin=g++ | -ccbin=*/[gc]++) host=default ;;
+    -ccbin=*) host=${word##*[/=]} ;;
+    esac
 done
 if [ -f "$home/refused" ] && grep -qxF -- "$host" "$home/refused"; then
     echo 'host_config.h:1: error: unsupported GNU version!' >&2

@@ -195,6 +195,28 @@ static void add_hip_environment(gp_context *context, const gp_toolkit *toolkit,
     GP_APPEND(context, variables, ((gp_record){"ROCM_PATH", recipe->root}));
 }
 
+/* CMake takes the chips that ROCm's enumerator prints, and with none of those Clang's default. */
+static bool is_default_chip_list(gp_context *context, gp_toolkit clang, const char *list) {
+    const char *commands = gp_toolkit_output(
+        context, &clang, "-### -fsyntax-only -nogpuinc -nogpulib -x hip -", (gp_strings){0});
+    if (gp_contains(commands, gp_format(context, "\"-target-cpu\" \"%s\"", list)))
+        return true;
+    gp_strings folders = {0};
+    gp_strings_add(context, &folders, gp_path_join(context, clang.roots.items[0], "../bin"));
+    gp_strings_add(context, &folders, gp_path_join(context, clang.roots.items[0], "../../bin"));
+    gp_strings_extend(context, &folders, gp_search_path(context, "PATH"));
+    gp_toolkit enumerator = {.compiler =
+                                 gp_find_program(context, folders, "rocm_agent_enumerator")};
+    const char *chips =
+        enumerator.compiler ? gp_toolkit_run(context, &enumerator, "-t GPU", (gp_strings){0}) : "";
+    gp_strings printed = gp_split(context, chips, ":" GP_SPACE);
+    gp_strings listed = gp_split(context, list, ";");
+    for (size_t i = 0; i < listed.count; i++)
+        if (!gp_strings_have(&printed, listed.items[i]))
+            return false;
+    return true;
+}
+
 const gp_builder *gp_hip_builder(void) {
     static const gp_builder builder = {
         .root_variable = "ROCM_PATH",
@@ -218,6 +240,7 @@ const gp_builder *gp_hip_builder(void) {
         .ask = gp_hip_ask_compiler,
         .try_out = try_hip_toolkit,
         .try_archs = try_special_archs,
+        .is_default_list = is_default_chip_list,
         .describe_trial = describe_hip_trial,
     };
     return &builder;

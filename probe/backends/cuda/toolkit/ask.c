@@ -244,3 +244,12 @@ void gp_cuda_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_bui
     gp_memo_keep(context, memo, toolkit_memo_name(context, toolkit), fingerprint,
                  !toolkit->problem && !toolkit->clang, toolkit_as_records(context, toolkit));
 }
+
+bool gp_cuda_is_default_list(gp_context *context, gp_toolkit toolkit, const char *list) {
+    const char *commands = ask_compiler(context, &toolkit, NULL, "--dryrun -c no-such-input.cu");
+    if (gp_contains(commands, " -arch compute_"))
+        return gp_contains(commands, gp_format(context, " -arch compute_%s ", list));
+    /* For Clang, CMake takes the first of these that compiles. */
+    gp_strings tried = gp_split(context, "75 52 30 20", " ");
+    return gp_strings_have(&tried, list);
+}

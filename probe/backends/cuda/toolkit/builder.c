@@ -67,6 +67,7 @@ static void start_cuda_recipe(gp_context *context, const gp_toolkit *toolkit,
     gp_text_add(&flags, gp_or(toolkit->arguments, ""));
     gp_text_join(&flags, " ",
                  gp_archs_spelt_for(context, archs, toolkit->clang ? "clang" : "nvcc"));
+    recipe->users_flags = setup->flags;
     recipe->runtime_kind = runtime_of_flags(context, toolkit, setup);
     recipe->host_compiler = toolkit->tried ? toolkit->host_compiler : setup->host_compiler;
     if (recipe->host_compiler && !toolkit->clang)
@@ -166,7 +167,8 @@ static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
 
 static void add_cuda_environment(gp_context *context, const gp_toolkit *toolkit,
                                  const gp_recipe *recipe, gp_records *variables) {
-    const char *host = toolkit->chose_host_compiler ? toolkit->host_compiler : NULL;
+    const char *host =
+        toolkit->chose_host_compiler && !toolkit->has_usual_host ? toolkit->host_compiler : NULL;
     const char *bin = gp_path_join(context, recipe->root, "bin");
     const char *first = gp_program_named(context, "nvcc");
     const char *own = gp_find_program(context, (gp_strings){&bin, 1}, "nvcc");
@@ -242,6 +244,7 @@ const gp_builder *gp_cuda_builder(void) {
         .ask = gp_cuda_ask_compiler,
         .try_out = gp_cuda_try,
         .bridge_driver = advise_compat_library,
+        .is_default_list = gp_cuda_is_default_list,
         .chooses_host = leaves_host_compiler_open,
         .describe_trial = describe_cuda_trial,
     };

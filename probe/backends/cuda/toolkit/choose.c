@@ -303,6 +303,30 @@ static const char *entry_text(gp_context *context, gp_arch arch) {
     return gp_archs_text(context, &(gp_archs){&arch, 1});
 }
 
+static int64_t newest_with_plain_ptx(const gp_archs *archs) {
+    int64_t newest = GP_UNKNOWN;
+    for (size_t i = 0; i < archs->count; i++)
+        if (archs->items[i].intermediate && !gp_sm_suffix(&archs->items[i]))
+            newest = gp_sm_number(&archs->items[i]);
+    return newest;
+}
+
+/* A project lists PTX so that later GPUs work. If that entry is left out, another gets the PTX. */
+static void keep_ptx_of_default(const gp_choice *choice, gp_archs *kept) {
+    const gp_target *target = choice->target;
+    int64_t wanted = newest_with_plain_ptx(&target->listed);
+    for (size_t i = 0; i < target->generations.count; i++) {
+        const char *word = target->generations.items[i];
+        gp_archs members = gp_archs_parse(choice->context, gp_cuda_generation(word));
+        if (gp_ends_with(word, "+ptx") && newest_with_plain_ptx(&members) > wanted)
+            wanted = newest_with_plain_ptx(&members);
+    }
+    bool is_left_out = wanted < choice->component->needs.min_cc ||
+                       !gp_sm_find(&choice->toolkit->archs, wanted, '\0');
+    if (wanted != GP_UNKNOWN && is_left_out && newest_with_plain_ptx(kept) < wanted)
+        add_forward_ptx(choice, kept);
+}
+
 static gp_archs listed_sms(const gp_choice *choice, gp_strings *changes) {
     gp_context *context = choice->context;
     const gp_component *component = choice->component;
@@ -326,6 +350,8 @@ static gp_archs listed_sms(const gp_choice *choice, gp_strings *changes) {
         else if (component->architectures.count && !gp_equal(before, after))
             gp_strings_add(context, changes, gp_format(context, "%s becomes %s", before, after));
     }
+    if (target->is_default)
+        keep_ptx_of_default(choice, &archs);
     return archs;
 }
 

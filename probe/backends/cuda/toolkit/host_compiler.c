@@ -79,16 +79,23 @@ gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup, b
     for (size_t p = 0; p < path.count && with_others; p++)
         gp_strings_add(context, &all,
                        gp_find_program(context, (gp_strings){&path.items[p], 1}, "g++"));
-    usual = usual ? identity_of_compiler(context, usual) : NULL;
     for (size_t i = 0; i < all.count; i++) {
         const char *identity = all.items[i] ? identity_of_compiler(context, all.items[i]) : NULL;
-        if (i == 1 || (usual && gp_equal(identity, usual)))
-            gp_strings_add_new(context, &hosts, "");
-        else if (identity && !gp_strings_have(&seen, identity))
+        if (identity && !gp_strings_have(&seen, identity))
             gp_strings_add(context, &hosts, all.items[i]);
         gp_strings_add_new(context, &seen, identity);
     }
+    /* A distribution's nvcc may have a host compiler of its own, which is not on PATH. */
+    if (with_others || !hosts.count)
+        gp_strings_add(context, &hosts, "");
     return hosts;
+}
+
+/* Whether nvcc would find it by itself, as long as PATH stays as it is now. */
+static bool is_usual_host(gp_context *context, const char *host) {
+    const char *usual = gp_program_named(context, "g++");
+    return !*host || (usual && gp_equal(identity_of_compiler(context, host),
+                                        identity_of_compiler(context, usual)));
 }
 
 /* Finding the host compiler with which a toolkit works, or else the cause of its failure. Only a
@@ -131,9 +138,9 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
     const char *named = trial->setup.host_compiler;
     gp_strings hosts = named ? gp_host_compilers(context, &trial->setup, true) : (gp_strings){0};
     for (size_t i = 0; i < hosts.count; i++) {
-        const char *host = *hosts.items[i] ? hosts.items[i] : gp_program_named(context, "g++");
-        gp_trial other = with_host(*trial, gp_or(host, named));
-        if (!host || gp_trial_run(context, &other))
+        const char *host = hosts.items[i];
+        gp_trial other = with_host(*trial, host);
+        if (!*host || gp_trial_run(context, &other))
             continue;
         bool by_option =
             trial->setup.words.host_compiler && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
@@ -180,6 +187,7 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
         if (!failure) {
             toolkit->host_compiler = each.setup.host_compiler;
             toolkit->chose_host_compiler = may_choose && toolkit->host_compiler;
+            toolkit->has_usual_host = is_usual_host(context, hosts.items[i]);
             toolkit->passed_over_project = i > 0 && gp_host_compiler_of_project(context, setup);
             if (problem)
                 toolkit->host_notice =
@@ -188,8 +196,9 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
             return;
         }
         problem = problem ? problem : describe_failure(context, &each, failure);
-        /* Beyond nvcc's default, another host compiler cures only what fails without CMake too. */
-        if (!*hosts.items[i] && setup->cmake && !gp_trial_kernel(context, &each))
+        /* Beyond the usual host compiler, another cures only what fails without CMake too. */
+        if (is_usual_host(context, hosts.items[i]) && setup->cmake &&
+            !gp_trial_kernel(context, &each))
             break;
     }
     trial = with_host(trial, first_host(hosts));

@@ -40,6 +40,7 @@ GP_INTERNAL void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_
  * NULL. */
 GP_INTERNAL const char *gp_cuda_notice(gp_context *context, const gp_build_setup *setup,
                                        const gp_memo *memo);
+GP_INTERNAL bool gp_cuda_is_default_list(gp_context *context, gp_toolkit toolkit, const char *list);
 /* Runs it, and sets `wrapped` and `stated_roots` if it answers as nvcc does. */
 GP_INTERNAL void gp_cuda_ask_home(gp_context *context, gp_toolkit *toolkit);
 
@@ -50,7 +51,7 @@ GP_INTERNAL bool gp_host_compiler_is_named(const gp_toolkit *toolkit, const gp_b
 /* The project's C++ compiler, or the one beside its C compiler; or NULL. */
 GP_INTERNAL const char *gp_host_compiler_of_project(gp_context *context,
                                                     const gp_build_setup *setup);
-/* The project's, nvcc's default as "", and then perhaps the others, newest first. */
+/* The project's, the g++ on PATH, and perhaps the others, newest first. "" leaves it to nvcc. */
 GP_INTERNAL gp_strings gp_host_compilers(gp_context *context, const gp_build_setup *setup,
                                          bool with_others);
 
