@@ -55,7 +55,7 @@ static step_result step_with_zlib(void *state, unsigned char *in, size_t *in_siz
 }
 #endif
 
-static const char *unpack_zlib(GP_MAYBE_UNUSED gp_unpacking *work) {
+static const char *unpack_zlib(gp_unpacking *work) {
 #ifdef GP_HAVE_ZLIB
     z_stream stream = {0};
     if (inflateInit(&stream) != Z_OK)
@@ -64,6 +64,7 @@ static const char *unpack_zlib(GP_MAYBE_UNUSED gp_unpacking *work) {
     inflateEnd(&stream);
     return problem;
 #else
+    (void)work;
     return "its code is compressed, and " GP_BUILT_WITHOUT("zlib");
 #endif
 }
@@ -82,7 +83,7 @@ static step_result step_with_zstd(void *state, unsigned char *in, size_t *in_siz
 }
 #endif
 
-static const char *unpack_zstd(GP_MAYBE_UNUSED gp_unpacking *work) {
+static const char *unpack_zstd(gp_unpacking *work) {
 #ifdef GP_HAVE_ZSTD
     ZSTD_DCtx *stream = ZSTD_createDCtx();
     if (!stream)
@@ -91,12 +92,13 @@ static const char *unpack_zstd(GP_MAYBE_UNUSED gp_unpacking *work) {
     ZSTD_freeDCtx(stream);
     return problem;
 #else
+    (void)work;
     return "its code is compressed, and " GP_BUILT_WITHOUT("libzstd");
 #endif
 }
 
 /* libarchive reads LZ4 only in frames. The legacy frame is a magic number, a size and one block. */
-static const char *unpack_lz4_block(GP_MAYBE_UNUSED gp_unpacking *work) {
+static const char *unpack_lz4_block(gp_unpacking *work) {
 #ifdef GP_HAVE_LIBARCHIVE
     enum { FRAME_HEADER = 8, LARGEST_BLOCK = 8 << 20 };
     static const unsigned char magic[] = {0x02, 0x21, 0x4c, 0x18};
@@ -128,6 +130,7 @@ static const char *unpack_lz4_block(GP_MAYBE_UNUSED gp_unpacking *work) {
                        work->length < work->capacity ? work->length : 255 * size);
     return length < 0 ? DAMAGED_DATA : NULL;
 #else
+    (void)work;
     return "its code is compressed, and " GP_BUILT_WITHOUT("libarchive");
 #endif
 }

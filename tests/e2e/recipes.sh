@@ -22,13 +22,14 @@ test_conda() {
     theirs=$(sed -n 's/^CUDAARCHS is //p' said | tr ';' '\n' | sort | xargs)
     ours=$(sed -n 's/^built for //p' said | tr ';' '\n' | sort | xargs)
     same "$ours" "${theirs:-a CUDAARCHS}"
-    succeeds gpuprobe inspect --strict source/build/conda/linux-*/saxpy-*.conda
 
     set -- -y -c "$WORK/source/build/conda" -c conda-forge gpuprobe
     succeeds env GPUPROBE_BUILD_FOR=none micromamba create -p "$WORK/image" "$@"
     same "$(pkg_config image --variable=status gpuprobe-gpu)" not-probed
     machine 'host H100'
     succeeds micromamba create -p "$WORK/user" "$@" saxpy
+    succeeds user/bin/gpuprobe inspect --strict source/build/conda/linux-*/saxpy-*.conda
+    said 'bin/saxpy: runs'
     same "$(pkg_config user --variable=max_cc saxpy-gpu) $(pkg_config user --variable=have_cuda saxpy-gpu)" '90 1'
     same "$(pkg_config user --variable=max_cc gpuprobe-gpu)" 90
     same "$(pkg_config user --modversion gpuprobe-with-cuda)" "${version#* }"
