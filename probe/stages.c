@@ -9,6 +9,7 @@
 #include "base/text.c"
 
 #include "os/adapters_windows.c"
+#include "os/attend_posix.c"
 #include "os/convert_windows.c"
 #include "os/files.c"
 #include "os/files_posix.c"
@@ -43,9 +44,12 @@
 
 #include "toolkit/build.c"
 #include "toolkit/choose.c"
+#include "toolkit/exports.c"
 #include "toolkit/python.c"
 #include "toolkit/sign.c"
+#include "toolkit/steering.c"
 #include "toolkit/toolkit.c"
+#include "toolkit/torch.c"
 #include "toolkit/trial.c"
 
 #include "backends/cuda/backend.c"
@@ -63,6 +67,7 @@
 #include "backends/cuda/toolkit/choose.c"
 #include "backends/cuda/toolkit/find.c"
 #include "backends/cuda/toolkit/host_compiler.c"
+#include "backends/cuda/toolkit/steering.c"
 #include "backends/hip/archs.c"
 #include "backends/hip/backend.c"
 #include "backends/hip/builder.c"
@@ -71,6 +76,7 @@
 #include "backends/hip/query.c"
 #include "backends/hip/rocm.c"
 #include "backends/hip/rules.c"
+#include "backends/hip/steering.c"
 #include "backends/hip/toolkit.c"
 #include "backends/list.c"
 #include "backends/ze/backend.c"

@@ -1,106 +1,250 @@
-/* gpuprobe env: the variables that steer a build which has never heard of GpuProbe. */
-#include "cli/commands.h"
+/* gpuprobe env: steers a build which has never heard of GpuProbe, and tells what came of it. */
+#include "cli/env.h"
 
-#include "output/escape.h"
+#include "detect/probe.h"
+#include "os/process.h"
+#include "toolkit/exports.h"
+#include "toolkit/steering.h"
+
+#include <string.h>
 
 typedef struct {
     gp_invocation *call;
-    gp_records variables;
-    gp_strings refusals; /* Why a back end whose GPUs are here gets nothing. */
+    gp_strings command; /* Without its assignments. */
+    gp_python python;
+    gp_records exports;
+    gp_decisions decisions; /* One for each back end that is steered. */
+    gp_strings judged_for;  /* The parts of the request by which the built files are judged. */
+    gp_strings refusals;    /* Why a back end whose GPUs are here gets nothing. */
     const char *first_refusal;
-} exported_variables;
+    bool builds_for_none;
+} steered_build;
+
+/* Sets the NAME=value words before the command, as env(1) does, and adds their names. */
+static gp_strings take_assignments(gp_context *context, gp_strings words, gp_strings *names) {
+    for (const char *sign; words.count && (sign = strchr(*words.items, '=')); words.count--) {
+        const char *word = *words.items++, *name = gp_copy(context, word, (size_t)(sign - word));
+        if (!*name)
+            gp_fail(context, "'%s' has no name before its =", word);
+        gp_variable_set(context, name, sign + 1);
+        gp_strings_add_new(context, names, name);
+    }
+    return words;
+}
+
+/* A project that uses GpuProbe ignores the exported lists, so it gets the option in this way. The
+ * command may change its directory, so the paths of reports become absolute. */
+static void pass_on_request(gp_context *context, const char *request, gp_strings *names) {
+    gp_strings parts = gp_split(context, request, ";");
+    gp_text value = gp_text_new(context);
+    for (size_t i = 0; i < parts.count; i++)
+        gp_text_join(&value, ";",
+                     gp_ends_with(gp_lower(context, parts.items[i]), ".json")
+                         ? gp_path_absolute(context, parts.items[i])
+                         : parts.items[i]);
+    gp_variable_set(context, "GPUPROBE_BUILD_FOR", value.data);
+    gp_strings_add_new(context, names, "GPUPROBE_BUILD_FOR");
+}
+
+/* A program such as venv/bin/pip uses its own environment, whichever is active. */
+static gp_python python_of_command(gp_context *context, gp_strings command) {
+    const char *program = command.count ? command.items[0] : "", *name = gp_path_name(program);
+    gp_python python = {0};
+    if (name != program && (gp_starts_with(name, "pip") || gp_starts_with(name, "python")))
+        python = gp_python_at(
+            context,
+            gp_path_parent(context, gp_path_parent(context, gp_path_absolute(context, program))));
+    return python.site_packages.count ? python : gp_python_active(context);
+}
+
+static const char *cmake_of_command(gp_context *context, gp_strings command) {
+    const char *program = command.count ? gp_program_named(context, command.items[0]) : NULL;
+    return program && gp_starts_with(gp_path_name(program), "cmake") ? program : NULL;
+}
 
 /* A list that the user has set for PyTorch is not ours to apply to other tools, unless there is
  * nothing else to build for. */
-static gp_decision decide_for_environment(gp_build *build, gp_invocation *call,
+static gp_decision decide_for_environment(steered_build *all, gp_build *build,
                                           const gp_component *component) {
     gp_backend_id id = gp_component_backend(component);
-    const char *variable = gp_builder_of(id)->torch_variable;
-    *build = gp_build_from_options(call, GP_ONLY_BACKEND(id));
+    const char *torch_list = gp_own_variable(gp_builder_of(id)->torch_variable);
+    *build = gp_build_from_options(all->call, GP_ONLY_BACKEND(id));
     gp_build_part *part = &build->parts[id];
     part->setup.words.compiler = gp_builder_of(id)->compiler_variable;
     part->setup.words.root = gp_builder_of(id)->root_variable;
     part->setup.words.host_compiler = NULL;
     part->may_choose = true;
-    gp_decision decision = gp_build_decide(build, component);
-    if (decision.plan.outcome == GP_PLAN_ON || !part->target.unchosen || !gp_own_variable(variable))
+    gp_decision decision = gp_decide_for_torch(build, component, &all->python);
+    if (decision.plan.outcome == GP_PLAN_ON || !part->target.unchosen || !torch_list)
         return decision;
-    part->target = gp_target_choose(call->context,
-                                    &(gp_target_choices){.torch = gp_own_variable(variable)}, id);
+    part->target = gp_target_choose(build->context, &(gp_target_choices){.torch = torch_list}, id);
     build->decisions.count = 0;
-    return gp_build_decide(build, component);
+    return gp_decide_for_torch(build, component, &all->python);
 }
 
-/* A list or a compiler that the user has set stays. */
-static void export_unless_set(exported_variables *all, const char *name, const char *value) {
-    gp_context *context = all->call->context;
-    const char *users = gp_own_variable(name);
-    if (value && !users)
-        GP_APPEND(context, &all->variables, ((gp_record){name, value}));
-    else if (value && !gp_equal(users, value))
-        gp_tell(all->call, gp_format(context, "%s stays %s, as it was set", name, users));
+typedef struct {
+    const char *text;
+    gp_archs archs;
+} users_list;
+
+static void parse_users_list(gp_context *context, void *data) {
+    users_list *list = data;
+    list->archs = gp_archs_parse(context, list->text);
 }
 
-static void export_backend(exported_variables *all, gp_backend_id id) {
-    gp_context *context = all->call->context;
+static void warn_if_it_cannot_run(gp_invocation *call, const char *variable, gp_archs archs,
+                                  const gp_decision *decision, const gp_report *here) {
+    gp_backend_id id = decision->toolkit.backend;
+    gp_component built = {.architectures = gp_archs_of(call->context, &archs, id),
+                          .built_by = decision->toolkit.version,
+                          .needs.backend = id};
+    const char *misfit = gp_component_misfit(call->context, &built, here);
+    if (misfit && here->verdicts[id].status == GP_USABLE)
+        gp_tell(call, gp_format(call->context, "warning: what %s asks for cannot run here: %s",
+                                variable, misfit));
+}
+
+/* Warns of each list of the user's that cannot run here. Returns whether a GPU is usable. A package
+ * and a saved report are meant for other machines, so this one is not looked at for them. */
+static bool check_users_lists(gp_invocation *call, const gp_target *target,
+                              const gp_decision *decision) {
+    gp_context *context = call->context;
+    gp_backend_id id = decision->toolkit.backend;
     const gp_builder *builder = gp_builder_of(id);
-    gp_component component = gp_options_component(context, &all->call->options);
+    bool is_native = gp_target_is_this_machine(target) && target->machines.count;
+    if (!is_native && (target->is_default || target->portable || target->machines.count ||
+                       gp_sign_in_environment(context)))
+        return false;
+    gp_report here =
+        is_native ? target->machines.items[0] : gp_probe_briefly(context, &call->settings, id);
+    bool has_own_request = gp_own_variable("GPUPROBE_BUILD_FOR") != NULL;
+    if (has_own_request && !is_native)
+        warn_if_it_cannot_run(call, "GPUPROBE_BUILD_FOR", decision->plan.archs, decision, &here);
+    gp_strings variables = gp_split(context, builder->archs_variables, " ");
+    gp_strings_add(context, &variables, builder->torch_variable);
+    for (size_t i = 0; i < variables.count; i++) {
+        users_list list = {.text = gp_own_variable(variables.items[i])};
+        if (gp_equal(list.text, target->request)) /* The plan has expanded words such as Ampere. */
+            list.archs = is_native || has_own_request ? list.archs : decision->plan.archs;
+        else
+            gp_attempt(context, parse_users_list, &list);
+        if (list.archs.count)
+            warn_if_it_cannot_run(call, variables.items[i], list.archs, decision, &here);
+    }
+    return here.verdicts[id].status == GP_USABLE && (is_native || !has_own_request);
+}
+
+static void choose_what_to_judge_for(steered_build *all, const gp_target *target,
+                                     const gp_decision *decision, bool is_for_here) {
+    gp_context *context = all->call->context;
+    if (is_for_here || !decision->plan.archs.count)
+        gp_strings_add_new(context, &all->judged_for, "native");
+    else if (target->kind != GP_FOR_REPORTS)
+        gp_strings_add(context, &all->judged_for, gp_archs_text(context, &decision->plan.archs));
+    for (size_t i = 0; target->kind == GP_FOR_REPORTS && i < target->machines.count; i++)
+        gp_strings_add_new(context, &all->judged_for, target->machines.items[i].origin);
+}
+
+static void steer_backend(steered_build *all, gp_backend_id id) {
+    gp_invocation *call = all->call;
+    gp_context *context = call->context;
+    gp_component component = gp_options_component(context, &call->options);
     component.needs.backend = id;
     gp_build build;
-    gp_decision decision = decide_for_environment(&build, all->call, &component);
-    const gp_plan *plan = &decision.plan;
-    const gp_toolkit *toolkit = &decision.toolkit;
-    const char *title = gp_backend_at(id)->title;
-    if (plan->outcome != GP_PLAN_ON || !plan->archs.count) {
-        const char *refusal = gp_format(context, "nothing for %s: %s", title, plan->reason);
+    gp_decision decision = decide_for_environment(all, &build, &component);
+    const gp_target *target = &build.parts[id].target;
+    all->builds_for_none = target->kind == GP_FOR_NONE;
+    if (decision.plan.outcome != GP_PLAN_ON) {
+        const char *refusal = gp_format(context, "nothing for %s: %s", gp_backend_at(id)->title,
+                                        decision.plan.reason);
         all->first_refusal = gp_or(all->first_refusal, refusal);
-        gp_strings_add_new(context, &all->refusals, plan->warn ? refusal : NULL);
+        gp_strings_add_new(context, &all->refusals, decision.plan.warn ? refusal : NULL);
         return;
     }
-    for (size_t i = 0; i < build.notices.count; i++)
-        gp_tell(all->call, build.notices.items[i]);
-    gp_tell(all->call,
-            gp_format(context, "%s builds %s", gp_toolkit_label(context, toolkit), plan->reason));
-
-    gp_strings lists = gp_split(context, builder->archs_variables, " ");
-    for (size_t i = 0; i < lists.count; i++)
-        export_unless_set(all, lists.items[i], gp_archs_text(context, &plan->archs));
-    export_unless_set(all, builder->torch_variable,
-                      gp_archs_accepted_by(context, &plan->archs, "torch"));
-    if (!gp_own_variable(builder->compiler_variable) && !toolkit->has_added_argument)
-        export_unless_set(all, builder->compiler_variable, toolkit->compiler);
-    builder->add_environment(context, toolkit, &decision.recipe, &all->variables);
+    size_t told = 0;
+    for (; told < build.notices.count; told++)
+        gp_tell(call, build.notices.items[told]);
+    gp_tell(call, gp_format(context, "with %s, the build is asked %s",
+                            gp_toolkit_label(context, &decision.toolkit), decision.plan.reason));
+    choose_what_to_judge_for(all, target, &decision, check_users_lists(call, target, &decision));
+    gp_steer(&(gp_steering){&build, &decision, &all->python,
+                            cmake_of_command(context, all->command), .exports = &all->exports});
+    for (; told < build.notices.count; told++)
+        gp_tell(call, build.notices.items[told]);
+    GP_APPEND(context, &all->decisions, decision);
 }
 
-int gp_command_env(gp_invocation *call) {
-    gp_context *context = call->context;
-    const gp_options *options = &call->options;
+/* False, after saying why, if there is nothing to build for. */
+static bool steer_backends(steered_build *all) {
+    gp_context *context = all->call->context;
+    const gp_options *options = &all->call->options;
     bool names_backend = options->needs.min_cc || options->needs.min_driver ||
                          options->architectures || gp_strings_have(&options->given, "--backend");
-    exported_variables all = {.call = call};
     if (!gp_code_of(options->needs.backend))
         gp_fail(context, "%s has no compiler to choose",
                 gp_backend_at(options->needs.backend)->title);
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         if (names_backend ? id == options->needs.backend : gp_code_of(id) != NULL)
-            export_backend(&all, id);
-    if (!all.variables.count && !all.refusals.count)
-        gp_strings_add_new(context, &all.refusals, all.first_refusal);
-    for (size_t i = 0; i < all.refusals.count; i++)
-        gp_tell(call, all.refusals.items[i]);
-    if (!all.variables.count)
+            steer_backend(all, id);
+    bool may_run = all->decisions.count || all->builds_for_none;
+    if (!may_run && !all->refusals.count)
+        gp_strings_add_new(context, &all->refusals, all->first_refusal);
+    for (size_t i = 0; i < all->refusals.count; i++)
+        gp_tell(all->call, all->refusals.items[i]);
+    return may_run;
+}
+
+typedef struct {
+    steered_build *all;
+    int64_t start_ns;
+} finished_command;
+
+static void tell_outcome(gp_context *context, void *data) {
+    const finished_command *finished = data;
+    const steered_build *all = finished->all;
+    gp_written written =
+        gp_files_written_since(context, finished->start_ns, all->command, &all->python);
+    for (size_t i = 0; i < written.cmake_directories.count; i++)
+        for (size_t d = 0; d < all->decisions.count; d++)
+            gp_tell_of_kept_choices(all->call, written.cmake_directories.items[i],
+                                    finished->start_ns, &all->decisions.items[d]);
+    gp_text request = gp_text_new(context);
+    for (size_t i = 0; i < all->judged_for.count; i++)
+        gp_text_join(&request, ";", all->judged_for.items[i]);
+    gp_tell_verdict(all->call, &written, request.data);
+}
+
+static int run_steered_command(steered_build *all) {
+    gp_invocation *call = all->call;
+    finished_command finished = {all, gp_file_clock_ns()};
+    if (!all->decisions.count || !gp_process_attend(call->context, all->command, call->output))
+        return gp_become_command(call, all->command);
+    if (!gp_attempt(call->context, tell_outcome, &finished)) /* The status stays the command's. */
+        gp_tell(call, call->context->error);
+    return GP_EXIT_YES;
+}
+
+int gp_command_env(gp_invocation *call) {
+    gp_context *context = call->context;
+    const gp_options *options = &call->options;
+    const gp_env_format *format = gp_env_format_of(call);
+    gp_strings changed = gp_exports_take_back(context);
+    steered_build all = {call, .command = take_assignments(context, options->command, &changed)};
+    if (all.command.count && (options->json || options->format))
+        gp_fail(context, "%s is for printing the variables, so it takes no command",
+                options->json ? "--json" : "--format");
+    if (options->build_for)
+        pass_on_request(context, options->build_for, &changed);
+    call->settings = gp_settings_read(context, &options->settings); /* An assignment may be one. */
+    all.python = python_of_command(context, all.command);
+    if (!steer_backends(&all))
         return GP_EXIT_NO;
 
-    gp_text lines = gp_text_new(context);
-    for (size_t i = 0; i < all.variables.count; i++) {
-        const gp_record *variable = &all.variables.items[i];
-        gp_variable_set(context, variable->key, variable->value);
-        gp_text_format(&lines, "export %s=", variable->key);
-        gp_escape_shell(&lines, variable->value);
-        gp_text_char(&lines, '\n');
-    }
-    if (options->command.count)
-        return gp_become_command(call, options->command);
-    gp_print(call, lines.data);
+    gp_strings names = gp_exports_describe(context, &all.exports);
+    if (all.command.count)
+        return run_steered_command(&all);
+    for (size_t i = 0; i < changed.count; i++)
+        gp_strings_add_new(context, &names, changed.items[i]);
+    gp_env_print(call, format, names);
     return GP_EXIT_YES;
 }

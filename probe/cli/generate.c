@@ -4,6 +4,8 @@
 #include "output/pc.h"
 #include "plan/plan.h"
 #include "toolkit/choose.h"
+#include "toolkit/exports.h"
+#include "toolkit/torch.h"
 
 static gp_target_choices choices_of_options(gp_context *context, const gp_options *options,
                                             const gp_builder *builder) {
@@ -24,6 +26,7 @@ gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends) {
     gp_context *context = call->context;
     const gp_options *options = &call->options;
     gp_build build = {.context = context, .settings = &call->settings, .memo = options->memo};
+    gp_exports_take_back(context);
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         if (!(backends & GP_ONLY_BACKEND(id)))
             continue;
@@ -55,19 +58,6 @@ static const gp_arch_format *parse_format(gp_context *context, gp_backend_id bac
     gp_fail(context, "--format: '%s' is not a format; use %s", name, known.data);
 }
 
-/* Says so if the tool does not accept the list as it is. */
-static const char *list_as_accepted(gp_build *build, const gp_archs *archs,
-                                    const gp_arch_format *format) {
-    gp_context *context = build->context;
-    const char *wanted = gp_archs_spelt_for(context, archs, format->name);
-    const char *list = gp_archs_accepted_by(context, archs, format->name);
-    if (!gp_equal(list, wanted))
-        gp_strings_add(
-            context, &build->notices,
-            gp_format(context, "PyTorch does not accept %s, so it gets %s", wanted, list));
-    return list;
-}
-
 int gp_command_archs(gp_invocation *call) {
     gp_component component = gp_options_component(call->context, &call->options);
     gp_backend_id backend = gp_component_backend(&component);
@@ -82,9 +72,12 @@ int gp_command_archs(gp_invocation *call) {
                 gp_backend_at(backend)->title, gp_builder_of(backend)->compiler_variable);
     gp_build build = gp_build_from_options(call, GP_ONLY_BACKEND(backend));
     build.skip_trial = !build.parts[backend].may_choose;
-    gp_decision decision = gp_build_decide(&build, &component);
+    bool is_for_torch = gp_equal(format->name, "torch");
+    gp_python python = is_for_torch ? gp_python_active(call->context) : (gp_python){0};
+    gp_decision decision = gp_decide_for_torch(&build, &component, &python);
     const gp_plan *plan = &decision.plan;
-    const char *text = list_as_accepted(&build, &plan->archs, format);
+    const char *text = is_for_torch ? gp_list_for_torch(&build, &decision, &python)
+                                    : gp_archs_spelt_for(call->context, &plan->archs, format->name);
     if (plan->archs.count && gp_equal(format->name, "nvcc")) {
         gp_choose_host_compiler(&build, &component, &decision);
         if (decision.toolkit.has_usual_host) /* The caller's command may name one of its own. */

@@ -279,7 +279,7 @@ void gp_answer_package(gp_module_call *call) {
     if (!decision.recipe.compiler)
         return;
     const char *variable = gp_format(context, "CMAKE_%s_COMPILER", language);
-    if (toolkit->has_added_argument)
+    if (toolkit->added_arguments)
         gp_answer_result(call, variable,
                          gp_format(context, "%s;%s", toolkit->compiler,
                                    flags_as_list(context, toolkit->arguments)));

@@ -80,5 +80,10 @@ GP_INTERNAL GP_NORETURN void gp_process_quit(void);
 /* Becomes the command, found on PATH, with `output` as its standard output again. Returns only
  * on failure, with errno set. */
 GP_INTERNAL void gp_process_become(gp_context *context, gp_strings command, gp_channel output);
+/* Lets this process outlive a command, whose terminal, signals and ending stay as they would be
+ * after gp_process_become. True once the command has succeeded; if it fails, this process ends in
+ * the same way. False means that the caller is to become the command: it is a forked copy, or the
+ * command could not be started. */
+GP_INTERNAL bool gp_process_attend(gp_context *context, gp_strings command, gp_channel output);
 
 #endif

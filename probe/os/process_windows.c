@@ -324,23 +324,30 @@ static BOOL WINAPI leave_interrupt_to_command(DWORD event) {
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
-/* Windows has no exec: this process waits for the command, and exits with its code. */
-void gp_process_become(gp_context *context, gp_strings command, gp_channel output) {
+bool gp_process_attend(gp_context *context, gp_strings command, gp_channel output) {
     /* As after an exec, killing this process ends the command, and not what that has started. */
     windows_process started = {.job_limits = JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK};
     const char *program = program_of_command(context, command.items[0]);
     if (!program)
-        return;
+        return false;
     name_command(context, &started, program, command);
     give_standard_handles(&started, GetStdHandle(STD_INPUT_HANDLE), (HANDLE)output,
                           GetStdHandle(STD_ERROR_HANDLE));
     SetConsoleCtrlHandler(leave_interrupt_to_command, TRUE);
     if (!start_in_job(&started))
-        return;
+        return false;
     DWORD code = 1;
     WaitForSingleObject(started.process, INFINITE);
     GetExitCodeProcess(started.process, &code);
-    ExitProcess(code);
+    if (code)
+        ExitProcess(code);
+    return true;
+}
+
+/* Windows has no exec: this process waits for the command, and exits with its code. */
+void gp_process_become(gp_context *context, gp_strings command, gp_channel output) {
+    if (gp_process_attend(context, command, output))
+        ExitProcess(0);
 }
 
 #endif

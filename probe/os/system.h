@@ -23,12 +23,15 @@ GP_INTERNAL bool gp_is_privileged(void);
 GP_INTERNAL const char *gp_own_variable(const char *name);
 /* A variable as the driver sees it. NULL only if it is unset. */
 GP_INTERNAL const char *gp_variable(const char *name);
+/* A value of NULL unsets it. */
 GP_INTERNAL void gp_variable_set(gp_context *context, const char *name, const char *value);
 /* Every variable, as NAME=value. */
 GP_INTERNAL gp_strings gp_variables(gp_context *context);
 
 GP_INTERNAL int64_t gp_process_id(void);
 GP_INTERNAL int64_t gp_clock_ms(void);
+/* No file that is changed from now on gets an earlier `changed_ns` from this machine's clock. */
+GP_INTERNAL int64_t gp_file_clock_ns(void);
 /* Such as "Linux 6.1.0 x86_64". */
 GP_INTERNAL const char *gp_kernel_name(gp_context *context);
 GP_INTERNAL bool gp_stderr_is_terminal(void);

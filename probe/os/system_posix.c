@@ -37,7 +37,7 @@ const char *gp_variable(const char *name) {
 }
 
 void gp_variable_set(gp_context *context, const char *name, const char *value) {
-    if (setenv(name, value, 1) != 0)
+    if ((value ? setenv(name, value, 1) : unsetenv(name)) != 0)
         gp_fail(context, "cannot set %s: %s", name, strerror(errno));
 }
 
@@ -56,6 +56,16 @@ int64_t gp_clock_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t gp_file_clock_ns(void) {
+    struct timespec now;
+#ifdef CLOCK_REALTIME_COARSE /* Linux stamps files with this clock, which lags the exact one. */
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+#else
+    clock_gettime(CLOCK_REALTIME, &now);
+#endif
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 const char *gp_kernel_name(gp_context *context) {

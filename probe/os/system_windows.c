@@ -64,7 +64,7 @@ const char *gp_variable(const char *name) {
 }
 
 void gp_variable_set(gp_context *context, const char *name, const char *value) {
-    if (!SetEnvironmentVariableW(gp_wide(context, name), gp_wide(context, value)))
+    if (!SetEnvironmentVariableW(gp_wide(context, name), value ? gp_wide(context, value) : NULL))
         gp_fail(context, "cannot set %s: %s", name, gp_win32_error_text(context, GetLastError()));
 }
 
@@ -96,6 +96,14 @@ int64_t gp_process_id(void) {
 
 int64_t gp_clock_ms(void) {
     return (int64_t)GetTickCount64();
+}
+
+/* time() counts whole seconds, which would make the files of a moment ago look new. */
+int64_t gp_file_clock_ns(void) {
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    uint64_t ticks = (uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime;
+    return (int64_t)((ticks - UINT64_C(116444736000000000)) * 100); /* From 1601 to 1970. */
 }
 
 const char *gp_kernel_name(gp_context *context) {

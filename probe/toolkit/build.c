@@ -108,6 +108,9 @@ gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices
     target.listed = own;
     if (!takes_generations)
         target.generations.count = 0;
+    for (size_t i = 0; choices->torch && !choices->own && i < target.generations.count; i++)
+        if (!gp_ends_with(target.generations.items[i], "+ptx")) /* As PyTorch reads the name. */
+            target.generations.items[i] = gp_format(context, "%s+ptx", target.generations.items[i]);
     return target;
 }
 

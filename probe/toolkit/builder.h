@@ -21,6 +21,8 @@ typedef struct {
     const char *chosen_host_flag; /* The one among them for a host compiler that GpuProbe chose. */
 } gp_recipe;
 
+struct gp_steering;
+
 /* The hooks under "Kernels" are NULL for a back end that compiles none. */
 typedef struct gp_builder {
     const char *root_variable;   /* Names its toolkit's folder. */
@@ -58,9 +60,8 @@ typedef struct gp_builder {
     const char *cmake_archs_variables; /* Likewise under CMake. The first is the language's. */
     /* Outside CMake: fills in what the options left open. */
     void (*read_environment)(gp_context *context, gp_build_setup *setup);
-    /* Adds the variables, beside the compiler's and the lists, that lead other tools to it. */
-    void (*add_environment)(gp_context *context, const gp_toolkit *toolkit, const gp_recipe *recipe,
-                            gp_records *variables);
+    /* Names the variables that lead another project's build to a decision. */
+    void (*steer)(struct gp_steering *steering);
     /* These run the compiler, unless the memo has the answer. A failure sets `problem`. */
     void (*ask)(gp_context *context, gp_toolkit *toolkit, const gp_build_setup *setup,
                 const gp_memo *memo);

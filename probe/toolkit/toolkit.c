@@ -1,6 +1,7 @@
 #include "toolkit/toolkit.h"
 
 #include "base/number.h"
+#include "toolkit/exports.h"
 
 #include <string.h>
 
@@ -77,14 +78,34 @@ static const char *telling_line(gp_context *context, const char *output) {
     return gp_format(context, "%.600s", gp_trimmed(context, line, strlen(line)));
 }
 
-gp_process_result gp_tool_run(gp_context *context, gp_process_request request) {
+/* Clang 14 and 15 leave a folder in TMPDIR for each GPU, even in a dry run. */
+static gp_process_result run_with_own_tmpdir(gp_context *context,
+                                             const gp_process_request *request) {
+    /* Inside a trial's folder, ours is removed with that one if we are killed. */
+    const char *outer = context->temporary_folder;
+    outer = outer && gp_exists(outer) ? outer : NULL;
+    const char *folder = gp_folder_create_temporary(context, outer);
+    context->temporary_folder = gp_or(outer, folder);
+    if (!folder)
+        return gp_process_run(context, request);
+    gp_records changed = {0};
+    gp_export(context, &changed, "TMPDIR", folder);
+    gp_process_result result = gp_process_run(context, request);
+    gp_exports_undo(context, &changed, 0);
+    gp_folder_remove(context, folder);
+    return result;
+}
+
+gp_process_result gp_tool_run(gp_context *context, const gp_toolkit *toolkit,
+                              gp_process_request request) {
     request.timeout_ms = COMPILER_TIMEOUT_MS;
     request.with_stderr = true;
     gp_text shown = gp_text_new(context);
     for (size_t i = 0; i < request.command.count; i++)
         gp_text_join(&shown, " ", request.command.items[i]);
     gp_log(context, "toolkit: running %s", shown.data);
-    return gp_process_run(context, &request);
+    return toolkit->clang ? run_with_own_tmpdir(context, &request)
+                          : gp_process_run(context, &request);
 }
 
 const char *gp_tool_problem(gp_context *context, const gp_process_result *result) {
@@ -107,7 +128,7 @@ const char *gp_toolkit_output(gp_context *context, gp_toolkit *toolkit, const ch
     gp_strings_add_shell_words(context, &request.command, toolkit->arguments);
     gp_strings_add_shell_words(context, &request.command, flags);
     gp_strings_extend(context, &request.command, arguments);
-    gp_process_result result = gp_tool_run(context, request);
+    gp_process_result result = gp_tool_run(context, toolkit, request);
     toolkit->problem = gp_or(gp_tool_problem(context, &result), toolkit->problem);
     return result.output.data;
 }

@@ -60,10 +60,10 @@ typedef struct {
 
     /* What its trial found. */
     bool tried, chose_host_compiler, passed_over_project;
-    bool has_usual_host;       /* The compiler would find that host compiler by itself. */
-    bool has_added_argument;   /* The last of `arguments` is ours. */
-    const char *host_compiler; /* NULL for the compiler's default. */
-    const char *host_notice;   /* Why it is not the first choice. */
+    bool has_usual_host;         /* The compiler would find that host compiler by itself. */
+    const char *added_arguments; /* The end of `arguments`, if that is ours; else NULL. */
+    const char *host_compiler;   /* NULL for the compiler's default. */
+    const char *host_notice;     /* Why it is not the first choice. */
 } gp_toolkit;
 
 typedef struct {
@@ -81,8 +81,9 @@ GP_INTERNAL const char *gp_toolkit_identity(gp_context *context, const gp_toolki
 /* Its product, its version and its compiler, for messages. */
 GP_INTERNAL const char *gp_toolkit_label(gp_context *context, const gp_toolkit *toolkit);
 
-/* Runs a compiler or a build tool, with a deadline that suits those. */
-GP_INTERNAL gp_process_result gp_tool_run(gp_context *context, gp_process_request request);
+/* Runs the compiler, or a build tool that uses it, with a deadline that suits those. */
+GP_INTERNAL gp_process_result gp_tool_run(gp_context *context, const gp_toolkit *toolkit,
+                                          gp_process_request request);
 /* NULL if it succeeded, else its own words for why not. */
 GP_INTERNAL const char *gp_tool_problem(gp_context *context, const gp_process_result *result);
 /* Runs it with its own and the user's flags. Returns its output; NULL and `problem` on failure. */

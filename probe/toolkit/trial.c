@@ -144,7 +144,7 @@ static void check_with_cmake(gp_context *context, void *data) {
     gp_process_request request = {{command, GP_COUNT(command)},
                                   .pause_words = " - skipped",
                                   .pause_timeout_ms = job->trial->setup.driver_timeout_ms};
-    gp_process_result result = gp_tool_run(context, request);
+    gp_process_result result = gp_tool_run(context, &job->trial->toolkit, request);
     const char *log = result.output.data, *problem = gp_tool_problem(context, &result);
     if (result.end == GP_PROCESS_TIMED_OUT && gp_process_has_paused(&request, &result.output)) {
         job->failure = note_hang(context, job->trial);

@@ -1,61 +1,7 @@
 # shellcheck shell=sh disable=SC2016 # The dollars are for CMake, or an inner shell.
-# Builds that want only the answer, or have never heard of GpuProbe.
-
-# CUDA 13 first on PATH, and 12 installed, for a GPU that only 12 builds for.
-old_gpu_and_two_toolkits() {
-    machine 'host GTX1080'
-    toolkit 12.4 "$GPUPROBE_SYSROOT/usr/local/cuda-12.4"
-    OLD=$NVCC
-    toolkit 13.0
-    export PATH="${NVCC%/*}:$PATH"
-}
-
-test_env_leads_to_the_toolkit_that_serves() {
-    old_gpu_and_two_toolkits
-    succeeds gpuprobe env -- sh -c 'echo "$CUDAARCHS $TORCH_CUDA_ARCH_LIST $CUDACXX $CUDA_HOME $CUDAToolkit_ROOT $(command -v nvcc)"'
-    printed "61-real 6.1 $OLD ${OLD%/bin/*} ${OLD%/bin/*} $OLD"
-    exits 3 gpuprobe env -- sh -c 'exit 3'
-    exits 1 gpuprobe env --min-cc 8.0 -- touch ran
-    said 'nothing for CUDA: needs a GPU with at least'
-    absent ran
-    CUDACXX=$NVCC exits 1 gpuprobe env
-    said "select it with CUDACXX=$OLD"
-    printed ''
-    exits 2 gpuprobe env cmake
-    said 'put -- before'
-}
-
-test_env_keeps_paths_as_text_and_what_the_user_set() {
-    machine 'host RTX4090'
-    toolkit 12.4 "$WORK/my 'cuda' \$HOME \`x\`"
-    echo default >"${NVCC%/bin/*}/refused"
-    wrap "$WORK/compilers/g++-11" /bin/true
-    export CUDA_HOME="${NVCC%/bin/*}" PATH="$WORK/compilers:$PATH" CXX="$WORK/compilers/g++-11"
-    succeeds sh -ec 'eval "$(gpuprobe env)"; printenv CUDACXX CUDAHOSTCXX NVCC_PREPEND_FLAGS'
-    printed "$NVCC
-$CXX
--ccbin=$CXX "
-    TORCH_CUDA_ARCH_LIST='8.0 8.6+PTX' succeeds gpuprobe env -- printenv CUDAARCHS TORCH_CUDA_ARCH_LIST
-    printed '89-real
-8.0 8.6+PTX'
-    machine
-    exits 1 gpuprobe env
-    said no-gpu
-    CUDAARCHS=Ampere succeeds gpuprobe env -- printenv TORCH_CUDA_ARCH_LIST
-    printed '8.0;8.6'
-    TORCH_CUDA_ARCH_LIST=7.5 succeeds gpuprobe env -- printenv CUDAARCHS
-    printed 75-real
-}
-
-test_env_covers_each_back_end() {
-    toolkit 12.4
-    rocm 6.2 gfx90a gfx942
-    export CUDACXX="$NVCC" HIP_PATH="$WORK/rocm-6.2"
-    succeeds gpuprobe env --build-for '80;gfx942' -- printenv CUDAARCHS HIPCXX ROCM_PATH GPU_TARGETS AMDGPU_TARGETS PYTORCH_ROCM_ARCH
-    same "$(xargs <out)" "80 $CLANG $HIP_PATH gfx942 gfx942 gfx942"
-    succeeds gpuprobe env --build-for portable --backend hip
-    lacks out CUDA
-}
+# Builds that want only the answer, and run their compilers themselves.
+# shellcheck source=tests/support/steering.sh
+. "$SUPPORT/steering.sh"
 
 test_generations() {
     toolkit 13.0
@@ -75,7 +21,7 @@ test_generations() {
 }
 
 test_no_language_decides_and_sets_nothing_of_cmakes() {
-    old_gpu_and_two_toolkits
+    two_toolkits GTX1080
     source_file main.c '#include <cuda.h>
 int main(void) { return CUDA_VERSION != 12040; }'
     project <<'END'

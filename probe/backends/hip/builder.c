@@ -136,7 +136,7 @@ static const char *retry_with_flags(gp_context *context, gp_toolkit *toolkit, gp
         if (failure)
             return gp_trial_explain(context, &trial, failure);
         toolkit->arguments = trial.toolkit.arguments;
-        toolkit->has_added_argument = true;
+        toolkit->added_arguments = flag;
         toolkit->host_notice =
             gp_format(context, "Clang is given %s, since without that %s", flag, problem);
         return NULL;
@@ -186,17 +186,9 @@ static void read_hip_environment(gp_context *context, gp_build_setup *setup) {
     setup->flags = gp_own_variable("HIPFLAGS");
 }
 
-static void add_hip_environment(gp_context *context, const gp_toolkit *toolkit,
-                                const gp_recipe *recipe, gp_records *variables) {
-    if (toolkit->has_added_argument)
-        GP_APPEND(context, variables,
-                  ((gp_record){"HIPCXX", gp_format(context, "%s %s", toolkit->compiler,
-                                                   toolkit->arguments)}));
-    GP_APPEND(context, variables, ((gp_record){"ROCM_PATH", recipe->root}));
-}
-
 /* CMake takes the chips that ROCm's enumerator prints, and with none of those Clang's default. */
 static bool is_default_chip_list(gp_context *context, gp_toolkit clang, const char *list) {
+    clang.clang = true;
     const char *commands = gp_toolkit_output(
         context, &clang, "-### -fsyntax-only -nogpuinc -nogpulib -x hip -", (gp_strings){0});
     if (gp_contains(commands, gp_format(context, "\"-target-cpu\" \"%s\"", list)))
@@ -232,7 +224,7 @@ const gp_builder *gp_hip_builder(void) {
         .language = "HIP",
         .compiler_variable = "HIPCXX",
         .compiler_marks = "clang,hip version",
-        .add_environment = add_hip_environment,
+        .steer = gp_hip_steer,
         .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",
         .torch_variable = "PYTORCH_ROCM_ARCH",
         .cmake_archs_variables = "CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS",

@@ -289,6 +289,7 @@ void gp_hip_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_buil
     const char *fingerprint = gp_hip_toolkit_fingerprint(context, toolkit, setup);
     const char *records = gp_memo_recall(context, memo, name, fingerprint);
     const char *libraries = gp_or(gp_record_find(context, records, "libraries"), "");
+    toolkit->clang = true;
     if (!gp_equal(gp_record_find(context, records, "libraries-stamp"),
                   gp_file_stamp(context, libraries))) {
         records = question_clang(context, *toolkit, setup);
@@ -296,7 +297,6 @@ void gp_hip_ask_compiler(gp_context *context, gp_toolkit *toolkit, const gp_buil
                      records);
     }
     const char *problem = gp_record_find(context, records, "problem");
-    toolkit->clang = true;
     toolkit->archs = gp_archs_parse(context, gp_record_find(context, records, "archs"));
     gp_strings_add_new(context, &toolkit->stated_roots, gp_record_find(context, records, "root"));
     if (!gp_hip_read_version(context, toolkit) && !problem)

@@ -6,6 +6,7 @@
 #include "toolkit/builder.h"
 
 GP_INTERNAL const gp_builder *gp_hip_builder(void);
+GP_INTERNAL void gp_hip_steer(struct gp_steering *steering);
 
 GP_INTERNAL gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,
                                    const gp_build_setup *setup);

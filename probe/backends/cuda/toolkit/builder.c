@@ -122,12 +122,17 @@ static gp_enabling enabling_of_cuda(gp_context *context, const gp_trial *trial,
         root)
         gp_strings_add(context, &enabling.cache, gp_format(context, "CUDAToolkit_ROOT=%s", root));
     gp_strings_add(context, &enabling.environment, "CUDAARCHS=");
-    if (trial->setup.host_compiler) /* There it would win over the variable. */
-        gp_strings_add(context, &enabling.environment, "CUDAHOSTCXX=");
+    /* CMake's process may still have what `gpuprobe env` exported, and this one does not. */
+    const char *host = trial->setup.host_compiler ? NULL : gp_own_variable("CUDAHOSTCXX");
+    const char *last_flags = gp_or(gp_own_variable("NVCC_APPEND_FLAGS"), "");
     if (runtime_folder && is_laid_out_as_a_wheel(context, runtime_folder)) /* CMake keeps it. */
+        last_flags = gp_format(context, "%s -L%s", last_flags, runtime_folder);
+    const char *variables[][2] = {{"CUDAHOSTCXX", host}, /* It would win over CMake's variable. */
+                                  {"NVCC_PREPEND_FLAGS", gp_own_variable("NVCC_PREPEND_FLAGS")},
+                                  {"NVCC_APPEND_FLAGS", last_flags}};
+    for (size_t i = 0; i < GP_COUNT(variables); i++)
         gp_strings_add(context, &enabling.environment,
-                       gp_format(context, "NVCC_APPEND_FLAGS=%s -L%s",
-                                 gp_or(gp_own_variable("NVCC_APPEND_FLAGS"), ""), runtime_folder));
+                       gp_format(context, "%s=%s", variables[i][0], gp_or(variables[i][1], "")));
     return enabling;
 }
 
@@ -163,31 +168,6 @@ static void read_cuda_environment(gp_context *context, gp_build_setup *setup) {
         gp_fail(context, "--nvcc: '%s' is not a program", setup->compiler);
     setup->host_compiler = gp_or(setup->host_compiler, gp_own_variable("CUDAHOSTCXX"));
     setup->flags = gp_or(setup->flags, gp_own_variable("CUDAFLAGS"));
-}
-
-static void add_cuda_environment(gp_context *context, const gp_toolkit *toolkit,
-                                 const gp_recipe *recipe, gp_records *variables) {
-    const char *host =
-        toolkit->chose_host_compiler && !toolkit->has_usual_host ? toolkit->host_compiler : NULL;
-    const char *bin = gp_path_join(context, recipe->root, "bin");
-    const char *first = gp_program_named(context, "nvcc");
-    const char *own = gp_find_program(context, (gp_strings){&bin, 1}, "nvcc");
-    GP_APPEND(context, variables, ((gp_record){"CUDA_HOME", recipe->root}));
-    if (!gp_equal(toolkit->origin, "CUDAToolkit_ROOT")) /* It may be a list. */
-        GP_APPEND(context, variables, ((gp_record){"CUDAToolkit_ROOT", recipe->root}));
-    if (host)
-        GP_APPEND(context, variables, ((gp_record){"CUDAHOSTCXX", host}));
-    if (host && !strpbrk(host, GP_SPACE)) /* For what runs nvcc itself, as PyTorch does. */
-        GP_APPEND(context, variables,
-                  ((gp_record){"NVCC_PREPEND_FLAGS",
-                               gp_format(context, "-ccbin=%s %s", host,
-                                         gp_or(gp_own_variable("NVCC_PREPEND_FLAGS"), ""))}));
-    /* The folder may hold a Python or a compiler too, so it goes first only if it must. */
-    if (own && !gp_equal(first, own) && !gp_equal(first, toolkit->compiler) &&
-        !strpbrk(bin, GP_PATH_SEPARATOR))
-        GP_APPEND(context, variables,
-                  ((gp_record){"PATH", gp_format(context, "%s" GP_PATH_SEPARATOR "%s", bin,
-                                                 gp_or(gp_own_variable("PATH"), bin))}));
 }
 
 /* A compat library works only with data-centre GPUs and some kernel modules, so each is tried. */
@@ -236,7 +216,7 @@ const gp_builder *gp_cuda_builder(void) {
         .compiler_variable = "CUDACXX",
         .compiler_marks = "cuda comp,clang",
         .root_holds_compiler = true,
-        .add_environment = add_cuda_environment,
+        .steer = gp_cuda_steer,
         .archs_variables = "CUDAARCHS",
         .torch_variable = "TORCH_CUDA_ARCH_LIST",
         .cmake_archs_variables = "CMAKE_CUDA_ARCHITECTURES",

@@ -6,6 +6,7 @@
 #include "toolkit/builder.h"
 
 GP_INTERNAL const gp_builder *gp_cuda_builder(void);
+GP_INTERNAL void gp_cuda_steer(struct gp_steering *steering);
 
 /* These only look at files. */
 GP_INTERNAL gp_toolkit gp_cuda_find(gp_context *context, const gp_settings *settings,
