@@ -126,13 +126,13 @@ function(_gpuprobe_after_enabling key)
 endfunction()
 
 # Other directories and find_package(hip) get the environment's list, as they would from CMake; or
-# the union, where CMake has no default to cache.
+# the union, where CMake has no default to cache or `gpuprobe env` is to steer them.
 function(_gpuprobe_settle_cached_lists backend union lacks_default)
   _gpuprobe_read_backend(${backend})
   _gpuprobe_get(its backend/${backend} open_at_component)
   foreach(variable IN LISTS its_open_at_component)
     set(list "${_GPUPROBE_FIRST_${variable}}")
-    if(list STREQUAL "" AND lacks_default)
+    if(list STREQUAL "" AND (lacks_default OR DEFINED ENV{GPUPROBE_EXPORTED}))
       set(list "${union}")
     endif()
     if(NOT list STREQUAL "")

@@ -5,6 +5,7 @@
 #include "detect/probe.h"
 #include "output/report.h"
 #include "schedule/schedule.h"
+#include "toolkit/exports.h"
 
 #include <string.h>
 
@@ -85,6 +86,7 @@ const char *gp_module_answer(gp_context *context, gp_strings operands) {
     for (size_t i = 0; i < entries.count; i++)
         add_entry(&call, entries.items[i]);
     call.project = gp_or(gp_entry(&call, "project"), "");
+    gp_exports_take_back(context);
     gp_state_read(&call);
     for (size_t i = 0; i < GP_COUNT(module_questions); i++) {
         if (gp_equal(gp_entry(&call, "question"), module_questions[i].name)) {
