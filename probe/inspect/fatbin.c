@@ -11,7 +11,7 @@
 enum { CONTAINER_HEADER = 16, ENTRY_HEADER = 64, OLDEST_ENTRY_HEADER = 48 };
 enum { PTX_ENTRY = 1, CUBIN_ENTRY = 2 };
 enum { LZ4_FLAG = 0x2000, ZSTD_FLAG = 0x8000, A_FORM_FLAG = 0x100000, F_FORM_FLAG = 0x200000 };
-/* Code with no kernel is a few kilobytes, so anything larger is taken to have one. */
+/* Code with no kernel is small, so anything larger is taken to have a kernel. */
 enum { LARGEST_EMPTY_CODE = 32 << 10, LARGEST_SAMPLE = 4 << 20 };
 /* nvcc's manual says so of --compress-mode, which chooses zstd. */
 enum { FIRST_DRIVER_WITH_ZSTD = 12040 };

@@ -85,12 +85,14 @@ static step_result step_with_zstd(void *state, unsigned char *in, size_t *in_siz
 
 static const char *unpack_zstd(gp_unpacking *work) {
 #ifdef GP_HAVE_ZSTD
-    ZSTD_DCtx *stream = ZSTD_createDCtx();
+    /* One is kept for the whole run, since making it takes longer than unpacking a small part. */
+    static ZSTD_DCtx *stream;
+    if (!stream)
+        stream = ZSTD_createDCtx();
     if (!stream)
         return "out of memory";
-    const char *problem = unpack_in_steps(work, step_with_zstd, stream);
-    ZSTD_freeDCtx(stream);
-    return problem;
+    ZSTD_DCtx_reset(stream, ZSTD_reset_session_only);
+    return unpack_in_steps(work, step_with_zstd, stream);
 #else
     (void)work;
     return "its code is compressed, and " GP_BUILT_WITHOUT("libzstd");
