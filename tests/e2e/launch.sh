@@ -140,3 +140,19 @@ test_the_kernel_assembles_with_cuda_12() {
     needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
     check_kernel_assembles "$TEST_TOOLS/cuda12/bin/nvcc"
 }
+
+test_shared_memory_that_the_page_cache_holds() {
+    full='file proc/meminfo MemTotal: 120000000 kB\nSwapCached: 0 kB\nCached: 110000000 kB\n'
+    machine 'host GB10 fault=cuCtxCreate_v2:2' "$full"
+    launch_gives no-access false
+    said drop_caches
+    gpuprobe capture --launch >spark.capture
+    amend 'file proc/meminfo MemTotal: 120000000 kB\nCached: 2000000 kB\n'
+    launch_gives no-access false
+    did_not_say drop_caches
+    machine 'host H100 fault=cuCtxCreate_v2:2' "$full"
+    launch_gives no-access false
+    did_not_say drop_caches
+    exits 1 gpuprobe check --launch --replay spark.capture
+    said drop_caches
+}

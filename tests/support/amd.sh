@@ -10,10 +10,12 @@ amd_chip() {
     gfx90a) echo 740f 90010 104 64 64 ;;
     gfx942) echo 74a1 90402 304 64 192 ;;
     gfx950) echo 75a0 90500 256 64 288 ;;
+    gfx1031) echo 73df 100301 40 32 12 ;;
     gfx1032) echo 73ff 100302 32 32 8 ;;
     gfx1036) echo 164e 100306 2 32 1 ;;
     gfx1100) echo 744c 110000 96 32 24 ;;
     gfx1102) echo 7480 110002 32 32 8 ;;
+    gfx1151) echo 1586 110501 40 32 15 ;;
     *) fail "no such chip: $1" ;;
     esac
 }

@@ -15,6 +15,7 @@ static const chip_generation generations[] = {
     {80, 64, 0},     {86, 128, 0},   {87, 128, 234}, {89, 128, 0},   /* Ampere, Ada */
     {90, 128, 0},                                                    /* Hopper */
     {100, 128, 0},   {103, 128, 0},  {120, 128, 0}, {121, 128, 0},   /* Blackwell */
+    {107, 128, 0},                                                   /* Rubin */
     {110, 128, 264}, {101, 128, 264},                                /* Thor, 10.1 before CUDA 13 */
 };
 /* clang-format on */

@@ -15,6 +15,7 @@ typedef struct {
     int64_t address;
     const char *chip; /* Its real architecture, whatever an override says. It may be NULL. */
     const char *render_node;
+    int64_t reserved_memory; /* What the firmware sets aside for a Strix Halo; else GP_UNKNOWN. */
 } gp_kfd_gpu;
 
 typedef struct {

@@ -135,7 +135,13 @@ static bool read_kfd_gpu(gp_evidence *evidence, gp_hip_evidence *own, int64_t nu
                                 context, kfd_property(context, properties, "gfx_target_version ")),
                             gp_gfx_of_pci_id(context, id)),
                       gp_format(context, "/dev/dri/renderD%" PRId64,
-                                kfd_property(context, properties, "drm_render_minor "))};
+                                kfd_property(context, properties, "drm_render_minor ")),
+                      GP_UNKNOWN};
+    if (gp_equal(gpu.chip, "gfx1151") && gpu.address != GP_UNKNOWN)
+        gpu.reserved_memory = gp_parse_decimal(
+            gp_system_text(context, evidence->settings,
+                           gp_format(context, "/sys/bus/pci/devices/%s/mem_info_vram_total",
+                                     gp_pci_address_text(context, gpu.address))));
     GP_APPEND(context, own, gpu);
     gp_log(context, "kfd: node %" PRId64 " is %s, with %s", number, gp_or(gpu.chip, "unknown"),
            gpu.render_node);

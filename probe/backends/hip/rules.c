@@ -96,9 +96,29 @@ static const char *with_overrides_named(const gp_evidence *evidence, const char 
     return reason;
 }
 
+/* Before Linux 6.16.9, a Strix Halo gets a share of the system's memory in place of its own. */
+static void explain_withheld_memory(const gp_evidence *evidence, gp_verdict *verdict) {
+    gp_context *context = evidence->context;
+    for (size_t g = 0; g < hip_own(evidence)->count; g++) {
+        const gp_kfd_gpu *gpu = &hip_own(evidence)->items[g];
+        for (size_t i = 0; i < evidence->devices.count; i++) {
+            const gp_device *device = &evidence->devices.items[i];
+            if (gp_pci_address_parse(device->pci_bus_id) == gpu->address &&
+                device->total_memory > 0 && device->total_memory < gpu->reserved_memory / 4 * 3)
+                gp_explain(verdict,
+                           gp_format(context,
+                                     "%s, with only %s of the %s that are set aside for the %s",
+                                     verdict->reason, gp_size_text(context, device->total_memory),
+                                     gp_size_text(context, gpu->reserved_memory), gpu->chip),
+                           "to use all of that memory, upgrade to Linux 6.16.9 or later");
+        }
+    }
+}
+
 bool gp_hip_rule_offered(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!gp_rule_offered(evidence, verdict))
         return false;
+    explain_withheld_memory(evidence, verdict);
     const char *chip = hip_own(evidence)->filter ? NULL : chip_left_out(evidence);
     if (chip)
         gp_explain(verdict,

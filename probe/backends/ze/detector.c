@@ -9,6 +9,8 @@
 
 #define INTEL_DRIVER "libze_intel_gpu.so.1"
 
+#define LEGACY_DRIVER "libze_intel_gpu_legacy1.so.1"
+
 #define SMALL_BAR ((uint64_t)256 << 20)
 
 /* Each line of the file is a region's start, end and flags. The first six are the BARs. */
@@ -39,6 +41,14 @@ static void add_render_nodes_in(gp_evidence *evidence, const char *folder) {
                      gp_path_join(context, "/dev/dri", names.items[i]));
 }
 
+static bool is_installed(const gp_evidence *evidence, gp_driver behind_loader) {
+    gp_driver_files files = gp_driver_find(evidence->context, evidence->settings, &behind_loader);
+    for (size_t i = 0; i < files.count; i++)
+        if (files.items[i].real_path)
+            return true;
+    return false;
+}
+
 static void gather_for_ze(gp_evidence *evidence) {
     gp_context *context = evidence->context;
     const gp_sightings *seen = &evidence->survey->sightings;
@@ -63,12 +73,51 @@ static void gather_for_ze(gp_evidence *evidence) {
     }
     if (!sighted)
         return;
-    const gp_driver behind_loader = {"ze-intel", .file_name = INTEL_DRIVER};
-    gp_driver_files files = gp_driver_find(context, evidence->settings, &behind_loader);
+    own->has_legacy_driver =
+        is_installed(evidence, (gp_driver){"ze-intel-legacy", .file_name = LEGACY_DRIVER});
     own->has_driver =
-        gp_system_variable(context, evidence->settings, "ZE_ENABLE_ALT_DRIVERS") != NULL;
-    for (size_t i = 0; i < files.count; i++)
-        own->has_driver = own->has_driver || files.items[i].real_path;
+        gp_system_variable(context, evidence->settings, "ZE_ENABLE_ALT_DRIVERS") != NULL ||
+        is_installed(evidence, (gp_driver){"ze-intel", .file_name = INTEL_DRIVER}) ||
+        own->has_legacy_driver;
+}
+
+/* The graphics of Gen9 and Gen11, for which Intel's regular packages have had no code since 24.35.
+ */
+static bool is_legacy_gpu(const gp_device *device) {
+    static const int blocks[][2] = {
+        {0x1900, 0x193f}, /* Skylake */
+        {0x5900, 0x593f}, /* Kaby Lake */
+        {0x87c0, 0x87ca}, /* Amber Lake */
+        {0x3e90, 0x3eaf}, /* Coffee Lake, Whiskey Lake */
+        {0x9b20, 0x9bff}, /* Comet Lake */
+        {0x8a50, 0x8a7f}, /* Ice Lake */
+    };
+    for (size_t i = 0; i < GP_COUNT(blocks); i++)
+        if (device->device_id >= blocks[i][0] && device->device_id <= blocks[i][1])
+            return true;
+    return false;
+}
+
+/* NULL unless every GPU of Intel's here needs the legacy runtime, and that is not installed. */
+static const char *fix_for_legacy_gpus(const gp_evidence *evidence) {
+    for (size_t i = 0; i < evidence->devices.count; i++)
+        if (gp_device_is_for(&evidence->devices.items[i], evidence->id) &&
+            !is_legacy_gpu(&evidence->devices.items[i]))
+            return NULL;
+    if (((const gp_ze_evidence *)evidence->own)->has_legacy_driver)
+        return NULL;
+    return "install Intel's legacy compute runtime, 24.35 (libze-intel-gpu-legacy1-1, or "
+           "intel-level-zero-gpu-legacy1), with Level Zero's loader (libze1): later releases do "
+           "not support this GPU";
+}
+
+static bool ze_rule_no_loader(const gp_evidence *evidence, gp_verdict *verdict) {
+    return gp_rule_no_library(evidence, verdict) &&
+           gp_explain(verdict, verdict->reason, fix_for_legacy_gpus(evidence));
+}
+
+static bool ze_rule_other_error(const gp_evidence *evidence, gp_verdict *verdict) {
+    return gp_explain(verdict, gp_failure_text(evidence), fix_for_legacy_gpus(evidence));
 }
 
 static bool ze_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verdict) {
@@ -89,7 +138,7 @@ static bool ze_rule_no_driver(const gp_evidence *evidence, gp_verdict *verdict) 
            gp_explain(verdict,
                       gp_format(evidence->context, "found %s, but no " INTEL_DRIVER "; %s",
                                 gp_hardware_text(evidence), gp_failure_text(evidence)),
-                      NULL);
+                      fix_for_legacy_gpus(evidence));
 }
 
 static bool ze_rule_no_access(const gp_evidence *evidence, gp_verdict *verdict) {
@@ -142,7 +191,7 @@ static const gp_rule_row ze_rules[] = {
     {GP_PASSTHROUGH, "every GPU is kept for a guest", gp_rule_passthrough, NULL},
     {GP_NO_DRIVER, "no GPU is bound to a driver", ze_rule_no_kernel_driver,
      "load it on the host with modprobe i915 or modprobe xe; a new GPU may need a newer kernel"},
-    {GP_NO_DRIVER, "no loader", gp_rule_no_library,
+    {GP_NO_DRIVER, "no loader", ze_rule_no_loader,
      "install Level Zero's loader (libze1) and Intel's compute runtime (libze-intel-gpu1)"},
     {GP_DRIVER_ERROR, "the loader is broken", gp_rule_broken_library,
      "reinstall Level Zero's loader"},
@@ -153,8 +202,9 @@ static const gp_rule_row ze_rules[] = {
      "unset ZE_AFFINITY_MASK, or set it to indices of GPUs; under a scheduler, ask for a GPU"},
     {GP_DRIVER_ERROR, "a card has a small BAR", ze_rule_small_bar,
      "turn on Resizable BAR and Above 4G Decoding in the firmware's settings"},
-    {GP_DRIVER_ERROR, "any other failure", gp_rule_other_error,
-     "Intel's compute runtime may be too old or too new for this GPU: compare its release notes"},
+    {GP_DRIVER_ERROR, "any other failure", ze_rule_other_error,
+     "install the newest release of Intel's compute runtime (libze-intel-gpu1), and look for i915 "
+     "or xe lines in dmesg"},
 };
 
 static void recognise_intel(gp_sighting *sighting) {

@@ -10,10 +10,10 @@
 #define GP_INTEL_ID 0x8086
 
 typedef struct {
-    bool has_driver;        /* The library behind the loader. */
-    bool counts_by_address; /* ZE_ENABLE_PCI_ID_DEVICE_ORDER=1 */
-    bool is_composite;      /* A card's tiles are parts of one GPU. */
-    const char *small_bar;  /* The address of a card without Resizable BAR, or NULL. */
+    bool has_driver, has_legacy_driver; /* The library behind the loader. */
+    bool counts_by_address;             /* ZE_ENABLE_PCI_ID_DEVICE_ORDER=1 */
+    bool is_composite;                  /* A card's tiles are parts of one GPU. */
+    const char *small_bar;              /* The address of a card without Resizable BAR, or NULL. */
 } gp_ze_evidence;
 
 GP_INTERNAL const gp_detector *gp_ze_detector(void);

@@ -22,7 +22,9 @@
 
 typedef struct {
     bool module_loaded, open_module, closed_module, uvm_loaded, nvswitch, tegra, wsl;
-    const char *wsl_driver; /* The file or folder that shows NVIDIA's Windows driver. */
+    bool container_has_nvml; /* The library behind nvidia-smi, which is mounted with the driver. */
+    bool memory_is_in_cache; /* Linux's page cache holds most of it. Read only if CUDA ran short. */
+    const char *wsl_driver;  /* The file or folder that shows NVIDIA's Windows driver. */
 } gp_cuda_evidence;
 
 /* detector.c */
@@ -35,7 +37,7 @@ GP_INTERNAL bool gp_cuda_is_uuid(const char *text);
 /* The quick sources. */
 typedef void gp_cuda_source(gp_evidence *evidence, gp_cuda_evidence *own);
 GP_INTERNAL gp_cuda_source gp_cuda_read_procfs, gp_cuda_read_nodes, gp_cuda_read_wsl,
-    gp_cuda_read_tegra;
+    gp_cuda_read_tegra, gp_cuda_read_container, gp_cuda_read_page_cache;
 GP_INTERNAL gp_strings gp_wsl_driver_stores(gp_context *context, const gp_settings *settings);
 /* A node /dev/nvidia<N>: one that is open to this process, if there is any. */
 GP_INTERNAL const gp_node *gp_cuda_best_gpu_node(const gp_evidence *evidence);

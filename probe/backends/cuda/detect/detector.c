@@ -67,8 +67,9 @@ static void search_nvidia_folders(gp_context *context, const gp_settings *settin
 }
 
 static void gather_for_cuda(gp_evidence *evidence) {
-    static gp_cuda_source *const sources[] = {gp_cuda_read_procfs, gp_cuda_read_wsl,
-                                              gp_cuda_read_tegra, gp_cuda_read_nodes};
+    static gp_cuda_source *const sources[] = {gp_cuda_read_procfs,    gp_cuda_read_wsl,
+                                              gp_cuda_read_tegra,     gp_cuda_read_nodes,
+                                              gp_cuda_read_container, gp_cuda_read_page_cache};
     gp_cuda_evidence *own = gp_allocate(evidence->context, 1, sizeof *own);
     for (size_t i = 0; i < GP_COUNT(sources); i++)
         sources[i](evidence, own);

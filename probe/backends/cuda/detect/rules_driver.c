@@ -62,6 +62,13 @@ bool gp_cuda_rule_prohibited(const gp_evidence *evidence, gp_verdict *verdict) {
                       "scheduler for a GPU");
 }
 
+/* Docker Desktop's containers may show nothing but the driver's store, without WSL's own folder. */
+static bool is_in_container(const gp_evidence *evidence) {
+    const gp_cuda_evidence *own = gp_cuda_own(evidence);
+    return evidence->survey->container ||
+           (own->wsl && !gp_contains(own->wsl_driver, GP_WSL_FOLDER));
+}
+
 bool gp_cuda_rule_no_library(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!gp_rule_no_library(evidence, verdict))
         return false;
@@ -71,7 +78,11 @@ bool gp_cuda_rule_no_library(const gp_evidence *evidence, gp_verdict *verdict) {
         fix = "update the NVIDIA driver in Windows, then run wsl --shutdown";
     else if (own->tegra)
         fix = "install JetPack's nvidia-l4t-cuda package";
-    if (evidence->survey->container || (own->wsl && !gp_contains(own->wsl_driver, GP_WSL_FOLDER)))
+    if (own->container_has_nvml)
+        fix = "the container has a part of the driver, but not CUDA's: add compute to its driver "
+              "capabilities, as with docker run -e NVIDIA_DRIVER_CAPABILITIES=compute,utility, or "
+              "in the capabilities of its Compose file";
+    else if (is_in_container(evidence))
         fix = GP_CUDA_CONTAINER_FIX "; " GP_CUDA_IMAGE_FIX;
     /* docker build leaves no mark. It shows the host's kernel driver, but none of its nodes. */
     else if (!own->wsl && !evidence->survey->windows && !evidence->nodes.count)
@@ -153,6 +164,10 @@ bool gp_cuda_rule_shadowed_on_wsl(const gp_evidence *evidence, gp_verdict *verdi
 }
 
 static const char *fix_for_error(const gp_evidence *evidence) {
+    if (evidence->driver.error_code == GP_CUDA_ERROR_NOT_FOUND && gp_cuda_own(evidence)->wsl &&
+        is_in_container(evidence))
+        return "update Docker Desktop, or NVIDIA's container toolkit, and create the container "
+               "again: an old one does not mount all that a new Windows driver needs";
     switch (evidence->driver.error_code) {
     case GP_CUDA_ERROR_OUT_OF_MEMORY:
         return "the driver could not reserve address space: lift ulimit -v, or, under "

@@ -80,6 +80,11 @@ static launch_failure failure_of_launch(const gp_evidence *evidence, const gp_de
         failure.error_name = gp_or(gp_driver_fact(described, "launch-error-name"),
                                    gp_cuda_name_of_error(failure.error_code));
         explain_launch_error(&failure, &meaning, gp_starts_with(device->compute_mode, "exclusive"));
+        if (failure.error_code == GP_CUDA_ERROR_OUT_OF_MEMORY &&
+            gp_equal(device->kind, "integrated") && gp_cuda_own(evidence)->memory_is_in_cache)
+            failure.fix = "this GPU shares the system's memory, and the page cache holds most of "
+                          "that. To empty the cache, run this as root on the host: sync; echo 3 "
+                          ">/proc/sys/vm/drop_caches";
         failure.cause =
             gp_format(context, "%s returned %" PRId64 " (%s)%s%s", call, failure.error_code,
                       gp_or(failure.error_name, "an error with no known name"), meaning ? ": " : "",

@@ -55,9 +55,15 @@ enum {
     LAST_BRANCH_BEFORE_MAXWELL = 470
 };
 
+static bool needs_open_module(const gp_device *device) {
+    bool is_grace_hopper = device->device_id == 0x2342 || device->device_id == 0x2348;
+    return device->capability >= BLACKWELL || is_grace_hopper;
+}
+
 /* The only kind of driver that the GPU works with, or NULL if any recent one will do. */
-static const char *driver_needed_by(int64_t capability) {
-    if (capability >= BLACKWELL)
+static const char *driver_needed_by(const gp_device *device) {
+    int64_t capability = device->capability;
+    if (needs_open_module(device))
         return "the open kernel module";
     if (capability >= TURING || capability == GP_UNKNOWN)
         return NULL;
@@ -65,13 +71,13 @@ static const char *driver_needed_by(int64_t capability) {
                                  : "the closed (proprietary) kernel module, of branch 470 or older";
 }
 
-static bool module_can_drive(const gp_evidence *evidence, int64_t capability) {
+static bool module_can_drive(const gp_evidence *evidence, const gp_device *device) {
     const char *version = gp_or(evidence->kernel_version, "");
     int64_t last_branch =
-        capability >= MAXWELL ? LAST_BRANCH_BEFORE_TURING : LAST_BRANCH_BEFORE_MAXWELL;
-    if (capability >= BLACKWELL)
+        device->capability >= MAXWELL ? LAST_BRANCH_BEFORE_TURING : LAST_BRANCH_BEFORE_MAXWELL;
+    if (needs_open_module(device))
         return !gp_cuda_own(evidence)->closed_module;
-    return !driver_needed_by(capability) ||
+    return !driver_needed_by(device) ||
            (!gp_cuda_own(evidence)->open_module && gp_read_digits(&version, 10, 9) <= last_branch);
 }
 
@@ -79,11 +85,9 @@ const char *gp_cuda_fix_for_undriven_gpu(const gp_evidence *evidence) {
     for (size_t i = 0; i < evidence->devices.count && uses_nvidia_nodes(evidence); i++) {
         const gp_device *device = &evidence->devices.items[i];
         if (gp_device_is_for(device, evidence->id) && !gp_is_for_a_guest(device) &&
-            device->uses[evidence->id].index == GP_UNKNOWN &&
-            !module_can_drive(evidence, device->capability))
+            device->uses[evidence->id].index == GP_UNKNOWN && !module_can_drive(evidence, device))
             return gp_format(evidence->context, "to use %s, install a driver with %s",
-                             gp_device_label(evidence->context, device),
-                             driver_needed_by(device->capability));
+                             gp_device_label(evidence->context, device), driver_needed_by(device));
     }
     return NULL;
 }
@@ -112,9 +116,8 @@ bool gp_cuda_rule_no_kernel_driver(const gp_evidence *evidence, gp_verdict *verd
                       "whether Secure Boot or the GPU's age stopped it";
     if (other)
         fix = gp_format(context, "install the NVIDIA driver, blacklist %s and reboot", other);
-    if (driver_needed_by(unbound->capability))
-        fix =
-            gp_format(context, "%s; this GPU needs %s", fix, driver_needed_by(unbound->capability));
+    if (driver_needed_by(unbound))
+        fix = gp_format(context, "%s; this GPU needs %s", fix, driver_needed_by(unbound));
     if (evidence->survey->container)
         fix = gp_format(context, "on the host, %s; then %s", fix, GP_CUDA_CONTAINER_FIX);
     return gp_explain(verdict,
@@ -172,9 +175,9 @@ bool gp_cuda_rule_unfit_module(const gp_evidence *evidence, gp_verdict *verdict)
         const gp_device *device = &evidence->devices.items[i];
         if (!gp_device_is_for(device, evidence->id) || gp_is_for_a_guest(device))
             continue;
-        if (module_can_drive(evidence, device->capability))
+        if (module_can_drive(evidence, device))
             return false;
-        needed = driver_needed_by(device->capability);
+        needed = driver_needed_by(device);
     }
     const char *flavour = own->open_module ? "open " : own->closed_module ? "closed " : "";
     return needed &&

@@ -109,6 +109,43 @@ void gp_cuda_read_procfs_names(gp_evidence *evidence) {
     }
 }
 
+/* What the container's runtime has mounted of the host's driver. */
+
+void gp_cuda_read_container(gp_evidence *evidence, gp_cuda_evidence *own) {
+    static const char *const folders[] = {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
+                                          "/usr/lib64", "/usr/lib", "/usr/local/nvidia/lib64"};
+    gp_context *context = evidence->context;
+    bool lacks_library = evidence->survey->container && !evidence->driver.path;
+    for (size_t i = 0; lacks_library && i < GP_COUNT(folders) && !own->container_has_nvml; i++)
+        own->container_has_nvml = gp_system_has(
+            context, evidence->settings, gp_path_join(context, folders[i], "libnvidia-ml.so.1"));
+}
+
+/* The system's memory, from which an integrated GPU takes its own. */
+
+static int64_t kibibytes_of(gp_context *context, const char *meminfo, const char *label) {
+    const char *value = gp_or(gp_labelled_value(context, meminfo, label), "");
+    return gp_read_digits(&value, 10, 15);
+}
+
+static bool ran_out_of_memory(const gp_driver_answer *driver) {
+    for (size_t i = 0; i < driver->devices.count; i++)
+        if (gp_parse_decimal(gp_driver_fact(&driver->devices.items[i], "launch-error")) ==
+            GP_CUDA_ERROR_OUT_OF_MEMORY)
+            return true;
+    return false;
+}
+
+void gp_cuda_read_page_cache(gp_evidence *evidence, gp_cuda_evidence *own) {
+    gp_context *context = evidence->context;
+    if (!ran_out_of_memory(&evidence->driver))
+        return;
+    const char *meminfo =
+        gp_system_lines(context, evidence->settings, "/proc/meminfo", "MemTotal:|Cached:");
+    int64_t total = kibibytes_of(context, meminfo, "MemTotal:");
+    own->memory_is_in_cache = total > 0 && kibibytes_of(context, meminfo, "Cached:") > total / 2;
+}
+
 /* Jetson and other Tegra boards, whose GPU is not on PCI. */
 
 /* Docker hides the device tree, but not this. The ids are those of Linux's soc/tegra/fuse.h. */
