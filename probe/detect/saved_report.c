@@ -209,6 +209,9 @@ static void read_verdict_member(gp_json *json, const char *key, gp_verdict *verd
         verdict->reason = gp_json_string(json);
     else if (gp_equal(key, "fix"))
         verdict->fix = gp_json_string(json);
+    else if (gp_equal(key, "driver_version"))
+        verdict->driver_version =
+            read_spelt_number(json, parse_saved_version, "a version such as \"13.0\"");
     else
         gp_json_skip(json);
 }

@@ -21,6 +21,11 @@ static void add_json_number(gp_text *out, const char *before, int64_t number) {
         gp_text_format(out, "%s%" PRId64, before, number);
 }
 
+static void add_json_version(gp_text *out, const char *before, int64_t version) {
+    gp_add_json_text(out, before,
+                     version == GP_UNKNOWN ? NULL : gp_version_text(out->context, version));
+}
+
 void gp_add_json_strings(gp_text *out, gp_strings strings) {
     gp_text_char(out, '[');
     for (size_t i = 0; i < strings.count; i++)
@@ -50,6 +55,7 @@ static void add_json_backends(gp_text *out, const gp_report *report) {
         gp_add_json_text(out, ": {\n      \"status\": ", gp_status_name(verdict->status));
         gp_add_json_text(out, ",\n      \"reason\": ", verdict->reason);
         gp_add_json_text(out, ",\n      \"fix\": ", verdict->fix);
+        add_json_version(out, ",\n      \"driver_version\": ", verdict->driver_version);
         gp_text_add(out, "\n    }");
     }
 }
@@ -57,15 +63,13 @@ static void add_json_backends(gp_text *out, const gp_report *report) {
 gp_text gp_report_as_open_json(gp_context *context, const gp_report *report) {
     gp_text out = gp_text_new(context);
     const gp_verdict *verdict = &report->verdicts[GP_PLAIN_BACKEND];
-    int64_t version = verdict->driver_version;
     add_json_number(&out, "{\n  \"schema\": ", GP_REPORT_SCHEMA);
     gp_add_json_text(&out, ",\n  \"status\": ", gp_status_name(verdict->status));
     gp_add_json_text(&out, ",\n  \"reason\": ", verdict->reason);
     gp_add_json_text(&out, ",\n  \"fix\": ", verdict->fix);
     gp_text_format(&out, ",\n  \"forced\": %s", verdict->forced ? "true" : "false");
     gp_add_json_text(&out, ",\n  \"driver\": {\n    \"path\": ", verdict->driver_path);
-    gp_add_json_text(&out, ",\n    \"cuda_version\": ",
-                     version == GP_UNKNOWN ? NULL : gp_version_text(context, version));
+    add_json_version(&out, ",\n    \"cuda_version\": ", verdict->driver_version);
     gp_add_json_text(&out, ",\n    \"kernel_version\": ", verdict->kernel_version);
     add_json_number(&out, ",\n    \"error_code\": ", verdict->error_code);
     gp_add_json_text(&out, ",\n    \"error_name\": ", verdict->error_name);
@@ -94,9 +98,7 @@ static void add_json_toolkit(gp_text *out, gp_backend_id backend, const gp_decis
     gp_add_json_text(out, "\n    {\n      \"backend\": ", gp_backend_at(backend)->name);
     gp_add_json_text(out, ",\n      \"compiler\": ", toolkit->compiler);
     gp_add_json_text(out, ",\n      \"origin\": ", toolkit->origin);
-    gp_add_json_text(out, ",\n      \"version\": ",
-                     toolkit->version == GP_UNKNOWN ? NULL
-                                                    : gp_version_text(context, toolkit->version));
+    add_json_version(out, ",\n      \"version\": ", toolkit->version);
     gp_text_format(out, ",\n      \"builds\": %s", plan->outcome == GP_PLAN_ON ? "true" : "false");
     gp_add_json_text(out, ",\n      \"architectures\": ",
                      plan->archs.count ? gp_archs_text(context, &plan->archs) : NULL);

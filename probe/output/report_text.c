@@ -2,6 +2,7 @@
 #include "output/report.h"
 
 #include "base/number.h"
+#include "detect/detector.h"
 #include "detect/saved_report.h"
 #include "gpuprobe.h"
 #include "output/escape.h"
@@ -67,6 +68,22 @@ static const char *device_details(gp_context *context, const gp_report *report,
     return details.data;
 }
 
+/* A fix may name GPUs by the numbers that a back end's list of visible devices takes. They are the
+ * report's own numbers only for the back end whose GPUs it lists first. */
+static void add_numbers_in_lists(gp_text *out, const gp_device *devices, size_t count) {
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_backend *backend = gp_backend_at(id);
+        gp_text numbers = gp_text_new(out->context);
+        for (size_t i = 0; i < count && !backend->detector()->numbers_devices; i++)
+            if (devices[i].uses[id].name)
+                gp_text_join(&numbers, ",", devices[i].uses[id].name);
+        if (!numbers.length)
+            continue;
+        gp_text_format(out, ", %s device%s ", backend->title, strchr(numbers.data, ',') ? "s" : "");
+        gp_escape_terminal(out, numbers.data);
+    }
+}
+
 /* Adds the GPU and those after it that differ only in their address. Returns how many they are. */
 static size_t add_group_of_devices(gp_text *out, const gp_report *report, size_t first) {
     gp_context *context = out->context;
@@ -89,21 +106,31 @@ static size_t add_group_of_devices(gp_text *out, const gp_report *report, size_t
         gp_text_add(out, i ? ", " : " at ");
         gp_escape_terminal(out, addresses.items[i]);
     }
+    add_numbers_in_lists(out, devices, count);
     gp_text_add(out, details);
     return count;
 }
 
-static void add_verdict_line(gp_text *out, const char *prefix, const gp_verdict *verdict) {
-    add_report_line(out, gp_format(out->context, "%s%s: ", prefix, gp_status_name(verdict->status)),
-                    gp_or(verdict->reason, ""));
+static const char *prefix_of_lines(gp_context *context, gp_backend_id id) {
+    return id == GP_PLAIN_BACKEND ? "" : gp_format(context, "%s ", gp_backend_at(id)->name);
 }
 
-static void add_driver_and_fix(gp_text *out, const char *prefix, const gp_verdict *verdict) {
+static void add_verdict_line(gp_text *out, gp_backend_id id, const gp_verdict *verdict) {
     gp_context *context = out->context;
+    add_report_line(
+        out,
+        gp_format(context, "%s%s: ", prefix_of_lines(context, id), gp_status_name(verdict->status)),
+        gp_or(verdict->reason, ""));
+}
+
+static void add_driver_and_fix(gp_text *out, gp_backend_id id, const gp_verdict *verdict) {
+    gp_context *context = out->context;
+    const char *prefix = prefix_of_lines(context, id);
     gp_text driver = gp_text_new(context);
     gp_text_add(&driver, gp_or(verdict->driver_path, ""));
     if (verdict->driver_version != GP_UNKNOWN)
-        gp_text_format(&driver, ", for CUDA %s", gp_version_text(context, verdict->driver_version));
+        gp_text_format(&driver, ", for %s %s", gp_backend_at(id)->title,
+                       gp_version_text(context, verdict->driver_version));
     if (verdict->kernel_version)
         gp_text_join(&driver, ", ",
                      gp_format(context, "kernel module %s", verdict->kernel_version));
@@ -121,24 +148,20 @@ static gp_backend_id leading_backend(const gp_report *report) {
     return GP_PLAIN_BACKEND;
 }
 
-static const char *prefix_of_lines(gp_context *context, gp_backend_id id) {
-    return id == GP_PLAIN_BACKEND ? "" : gp_format(context, "%s ", gp_backend_at(id)->name);
-}
-
 gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
     gp_text out = gp_text_new(context);
     gp_backend_id lead = leading_backend(report);
-    add_verdict_line(&out, prefix_of_lines(context, lead), &report->verdicts[lead]);
+    add_verdict_line(&out, lead, &report->verdicts[lead]);
     for (size_t i = 0; i < report->devices.count;)
         i += add_group_of_devices(&out, report, i);
-    add_driver_and_fix(&out, prefix_of_lines(context, lead), &report->verdicts[lead]);
+    add_driver_and_fix(&out, lead, &report->verdicts[lead]);
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         const gp_verdict *verdict = &report->verdicts[id];
         if (id == lead ||
             (!gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look && !verdict->fix))
             continue;
-        add_verdict_line(&out, prefix_of_lines(context, id), verdict);
-        add_driver_and_fix(&out, prefix_of_lines(context, id), verdict);
+        add_verdict_line(&out, id, verdict);
+        add_driver_and_fix(&out, id, verdict);
     }
     return out;
 }

@@ -165,15 +165,14 @@ static gp_judgement blame_driver(gp_context *context, const gp_built_code *code,
     const char *version = gp_version_text(context, driver);
     bool machine_code_would_do = driver >= gp_oldest_driver_for(code, false);
     return (gp_judgement){
-        false,
-        gp_format(context,
-                  "which %s can load only with a driver for %s %s, and its driver is for %s %s",
-                  gp_device_label(context, device), title, gp_version_text(context, needed), title,
-                  version),
-        gp_format(context, "install %s, or %s", rules->describe_driver(context, needed),
-                  machine_code_would_do
-                      ? rules->advise(context, code, device)
-                      : gp_format(context, "build with %s %s or earlier", title, version))};
+        .cause = gp_format(
+            context, "which %s can load only with a driver for %s %s, and its driver is for %s %s",
+            gp_device_label(context, device), title, gp_version_text(context, needed), title,
+            version),
+        .fix = gp_format(context, "install %s, or %s", rules->describe_driver(context, needed),
+                         machine_code_would_do
+                             ? rules->advise(context, code, device)
+                             : gp_format(context, "build with %s %s or earlier", title, version))};
 }
 
 gp_judgement gp_judge_code(gp_context *context_or_null, const gp_built_code *code,
@@ -194,9 +193,12 @@ gp_judgement gp_judge_code(gp_context *context_or_null, const gp_built_code *cod
     if (!is_known)
         return (gp_judgement){
             .cause = gp_format(context, "and the architecture of %s is unknown", label)};
-    return (gp_judgement){false,
-                          gp_format(context, "which does not run on %s%s%s", label,
-                                    device->isa ? ", whose runtime loads " : "",
-                                    gp_or(device->isa, "")),
-                          gp_code_of(code->backend)->advise(context, code, device)};
+    const gp_code *rules = gp_code_of(code->backend);
+    const char *fix = rules->advise(context, code, device);
+    const char *workaround = rules->work_around ? rules->work_around(context, code, device) : NULL;
+    return (gp_judgement){
+        false,
+        gp_format(context, "which does not run on %s%s%s", label,
+                  device->isa ? ", whose runtime loads " : "", gp_or(device->isa, "")),
+        workaround ? gp_format(context, "%s, or %s", fix, workaround) : fix, workaround};
 }

@@ -40,7 +40,13 @@ typedef struct {
 typedef struct {
     bool runs;
     const char *cause, *fix;
+    const char *workaround; /* The part of the fix that needs no new build; or NULL. */
 } gp_judgement;
+
+/* A span of a toolkit's releases, with both ends. */
+typedef struct {
+    int64_t first, last;
+} gp_releases;
 
 /* How a tool spells architectures. */
 typedef struct {
@@ -78,9 +84,16 @@ typedef struct gp_code {
     const char *(*describe_driver)(gp_context *context, int64_t version);
     /* What to do when none of the code is for the device, whose architecture is known. */
     const char *(*advise)(gp_context *context, const gp_built_code *code, const gp_device *device);
+    /* Optional: a setting with which that code runs on the device after all; else NULL. */
+    const char *(*work_around)(gp_context *context, const gp_built_code *code,
+                               const gp_device *device);
+    /* Optional: the releases that have machine code for the device. All, if that is unknown. */
+    gp_releases (*releases_for)(const gp_device *device);
     /* The GPUs that an entry of a list stands for. */
     gp_devices (*gpus_of_arch)(gp_context *context, const gp_arch *arch);
-    bool needs_code_for_every_gpu; /* A program without it for one visible GPU does not start. */
+    /* Optional: whether a driver of that version starts a program only if the program has code for
+     * every visible GPU. The version may be GP_UNKNOWN. */
+    bool (*needs_code_for_every_gpu)(int64_t driver);
 
     /* Optional: why nothing from the toolkit runs on the machine; else NULL. */
     const char *(*rules_out)(const gp_choice *choice, const gp_report *machine);
@@ -98,6 +111,12 @@ typedef struct gp_code {
 
 static inline const gp_code *gp_code_of(gp_backend_id backend) {
     return gp_backend_at(backend)->code;
+}
+
+static inline bool gp_needs_code_for_every_gpu(gp_backend_id backend, const gp_report *machine) {
+    const gp_code *code = gp_code_of(backend);
+    return code && code->needs_code_for_every_gpu &&
+           code->needs_code_for_every_gpu(machine->verdicts[backend].driver_version);
 }
 
 /* The back end's format of that name, or NULL. */

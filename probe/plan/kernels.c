@@ -39,6 +39,7 @@ static void serve_machine(gp_planning *work, const gp_report *machine) {
     const gp_component *component = work->component;
     gp_archs archs = {0};
     int64_t served = 0;
+    bool needs_all = gp_needs_code_for_every_gpu(work->backend, machine);
     if (gp_verdict_on(work, machine)->forced && !knows_an_architecture(work, machine)) {
         serve_portably(work);
         gp_plan_note(work, machine,
@@ -56,7 +57,7 @@ static void serve_machine(gp_planning *work, const gp_report *machine) {
         const gp_device *device = &machine->devices.items[i];
         if (gp_component_fits_device(component, machine, device))
             served += serve_gpu(work, machine, device, &archs);
-        else if (work->code->needs_code_for_every_gpu && device->uses[work->backend].usable)
+        else if (needs_all && device->uses[work->backend].usable)
             serve_gpu(work, machine, device, &archs);
     }
     gp_component built = *component;
@@ -64,7 +65,7 @@ static void serve_machine(gp_planning *work, const gp_report *machine) {
     if (served < component->needs.min_devices)
         obstacle = gp_format(context, "needs %" PRId64 " GPUs, and can be built for only %" PRId64,
                              component->needs.min_devices, served);
-    else if (work->code->needs_code_for_every_gpu)
+    else if (needs_all)
         obstacle = gp_component_misfit(context, &built, machine);
     if (obstacle)
         gp_plan_note(work, machine, obstacle);
@@ -118,9 +119,41 @@ static void serve_list(gp_planning *work) {
         gp_plan_note(work, NULL, gp_format(work->context, "by its ARCHITECTURES, %s", note.data));
 }
 
+/* NULL also if the driver loads nothing from the toolkit, which has a note of its own. */
+static const char *why_ptx_does_not_load(const gp_planning *work, const gp_report *machine) {
+    gp_context *context = work->context;
+    gp_built_code code = {.backend = work->backend, .toolkit = work->toolkit->version};
+    int64_t driver = gp_verdict_on(work, machine)->driver_version;
+    int64_t needed = gp_oldest_driver_for(&code, true);
+    if (gp_verdict_on(work, machine)->status != GP_USABLE || driver >= needed ||
+        driver < gp_oldest_driver_for(&code, false))
+        return NULL;
+    const char *title = gp_backend_at(work->backend)->title;
+    const char *version = gp_version_text(context, driver);
+    return gp_format(context,
+                     "PTX from %s does not load on the driver of %s, which is for %s %s. Install "
+                     "%s, or build with %s %s or earlier",
+                     work->toolkit->label, gp_or(machine->origin, "this machine"), title, version,
+                     work->code->describe_driver(context, needed), title, version);
+}
+
+static void check_that_ptx_loads(gp_planning *work) {
+    const gp_target *target = work->target;
+    const char **problem = &work->plan.ptx_problem;
+    *problem = target->local_machine ? why_ptx_does_not_load(work, target->local_machine) : NULL;
+    for (size_t i = 0; i < target->machines.count && !*problem; i++)
+        *problem = why_ptx_does_not_load(work, &target->machines.items[i]);
+}
+
 static void add_forward_code_if_asked(gp_planning *work) {
-    if (work->target->with_forward_code && work->code->add_forward_code)
-        work->code->add_forward_code(&work->choice, &work->plan.archs);
+    gp_plan *plan = &work->plan;
+    if (!work->target->with_forward_code || !work->code->add_forward_code)
+        return;
+    work->code->add_forward_code(&work->choice, &plan->archs);
+    if (plan->archs.count && plan->ptx_problem) {
+        gp_plan_note(work, NULL, plan->ptx_problem);
+        plan->toolkit_misfit = plan->wanted_ptx_fails = true;
+    }
 }
 
 static gp_plan plan_kernels_for_machines(gp_planning *work) {
@@ -170,6 +203,7 @@ static gp_plan plan_kernels_without_machines(gp_planning *work) {
 }
 
 gp_plan gp_plan_kernels(gp_planning *work, bool by_machines) {
+    check_that_ptx_loads(work);
     return by_machines ? plan_kernels_for_machines(work) : plan_kernels_without_machines(work);
 }
 

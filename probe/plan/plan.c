@@ -69,7 +69,7 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
     gp_backend_id id = gp_component_backend(component);
     const gp_backend *backend = gp_backend_at(id);
     const char *lack = gp_component_lacks_gpus(context, component, machine);
-    if (lack || !backend->code || !backend->code->needs_code_for_every_gpu)
+    if (lack || !gp_needs_code_for_every_gpu(id, machine))
         return lack;
     const gp_device *unserved = NULL;
     gp_text served = gp_text_new(context);

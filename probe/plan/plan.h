@@ -22,6 +22,10 @@ typedef struct {
     bool toolkit_misfit;    /* Another toolkit might do better. */
     bool driver_is_too_old; /* For the toolkit. */
     bool leaves_out_gpu;    /* Because of the toolkit. */
+    /* A sentence that says why PTX from the toolkit does not load on the driver of a machine that
+     * the plan is for, though its machine code does; else NULL. */
+    const char *ptx_problem;
+    bool wanted_ptx_fails; /* It has that problem, and the user asked for PTX with native+PTX. */
 } gp_plan;
 
 /* The toolkit may be NULL, so that it is asked only when it matters. */

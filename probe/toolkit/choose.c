@@ -133,6 +133,8 @@ static toolkit_candidate best_other(const toolkit_candidate *first, toolkit_grad
 static const char *shortfall_of(const toolkit_candidate *it) {
     if (it->error)
         return it->error;
+    if (it->grade == SERVES_POORLY && it->decision.plan.wanted_ptx_fails)
+        return it->decision.plan.ptx_problem;
     return it->grade == LACKS_A_LIBRARY ? it->lack : it->decision.plan.reason;
 }
 
@@ -276,9 +278,11 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
     toolkit_candidate it = first_choice(build, component), other = {0};
     if (!build->skip_trial)
         try_candidate(&it);
-    bool may_move = it.part->may_choose && !it.part->toolkit.is_named && it.grade < SERVES_POORLY;
+    bool falls_short = it.grade < SERVES_POORLY;
+    bool may_move = it.part->may_choose && !it.part->toolkit.is_named &&
+                    (falls_short || it.decision.plan.wanted_ptx_fails);
     if (it.grade < SERVES_FULLY)
-        other = best_other(&it, may_move ? SERVES_POORLY : SERVES_FULLY);
+        other = best_other(&it, may_move && falls_short ? SERVES_POORLY : SERVES_FULLY);
     if (may_move && other.grade) {
         gp_strings_add(context, &build->notices,
                        gp_format(context, "%s is used, since the first choice falls short: %s",

@@ -253,3 +253,33 @@ EOF
     configure -DGPUPROBE_BUILD_FOR=native -DDEMO_WITH_ROCM=ON
     variable_is DEMO_BACKEND rocm
 }
+
+test_a_runtime_that_passes_over_a_gpu_without_code() {
+    usual_rocm
+    machine 'host T4' 'amd gfx1036 gfx1100' rocr 'file opt/rocm/lib/libamdhip64.so.7' \
+        'file opt/rocm/lib/libamdhip64.so.7.15.26333-0000000'
+    exits 1 gpuprobe archs --backend hip
+    said HIP_VISIBLE_DEVICES=1,
+    succeeds gpuprobe
+    said '(gfx1100) at 0000:41:00.0, HIP device 1' 'for HIP 7.15'
+    amend 'file opt/rocm/lib/libamdhip64.so.7.16.0' # The older one may still be loaded.
+    exits 1 gpuprobe check --backend hip --architectures gfx1100
+    amend 'remove opt/rocm/lib/libamdhip64.so.7.15.26333-0000000'
+    succeeds gpuprobe check --backend hip --architectures gfx1100
+    hip_archs_are gfx1100
+    said 'lack gfx1036'
+    gpuprobe --json >node.json
+    gpuprobe capture >node.capture
+    machine
+    hip_archs_are gfx1100 --build-for node.json
+    hip_archs_are gfx1100 --replay node.capture
+}
+
+test_check_and_run_name_the_override() {
+    machine 'amd gfx1031' rocr
+    exits 1 gpuprobe check --backend hip --architectures gfx1030
+    said HSA_OVERRIDE_GFX_VERSION=10.3.0
+    exits 77 gpuprobe run --backend hip --architectures gfx1030 -- true
+    said HSA_OVERRIDE_GFX_VERSION=10.3.0
+    succeeds env HSA_OVERRIDE_GFX_VERSION=10.3.0 gpuprobe run --backend hip --architectures gfx1030 -- true
+}

@@ -283,3 +283,33 @@ test_what_pytorch_accepts() {
     archs_are 90
     archs_are 7.5 --format torch --build-for 7.5
 }
+
+test_ptx_that_the_driver_cannot_load() {
+    machine 'host H100 cuda=12040'
+    toolkit 12.9 "$GPUPROBE_SYSROOT/usr/local/cuda-12.9"
+    export PATH="${NVCC%/*}:$PATH"
+    succeeds gpuprobe archs
+    did_not_say PTX
+    succeeds gpuprobe archs --build-for native+PTX
+    printed 90
+    said 'does not load on the driver of this machine, which is for CUDA 12.4' 'CUDA 12.4 or earlier'
+    toolkit 12.4 "$GPUPROBE_SYSROOT/usr/local/cuda-12.4"
+    succeeds gpuprobe archs --build-for native+PTX
+    said "select it with --nvcc=$NVCC"
+    succeeds gpuprobe archs --build-for native+PTX --choose-toolkit
+    said "($NVCC) is used, since the first choice falls short: PTX from CUDA 12.9"
+    succeeds gpuprobe archs --choose-toolkit
+    did_not_say 'is used'
+    amend 'libcuda RTX5090 cuda=12080' # Machine code for the GPU counts for more than PTX.
+    succeeds gpuprobe archs --build-for native+PTX --choose-toolkit
+    printed 120
+}
+
+test_rubin() {
+    toolkit 13.4
+    succeeds gpuprobe archs --nvcc "$NVCC" --build-for Rubin+PTX
+    printed 107
+    toolkit 13.0
+    exits 2 gpuprobe archs --nvcc "$NVCC" --build-for Rubin
+    said 'it takes CUDA 13.4 or later'
+}

@@ -237,22 +237,36 @@ static bool has_entry_for_chip(const gp_archs *list, const gp_arch *chip) {
 
 static const char *advise_on_gfx(gp_context *context, const gp_built_code *code,
                                  const gp_device *device) {
+    gp_arch chip;
+    gp_hip_code.arch_of_gpu(device, &chip);
+    return has_entry_for_chip(&code->archs, &chip)
+               ? gp_format(context, "build for plain %s, which loads in every mode", chip.name)
+               : gp_format(context, "add %s to the architectures", chip.name);
+}
+
+static const char *change_override(gp_context *context, const gp_built_code *code,
+                                   const gp_device *device) {
     gp_arch chip, other;
     gp_hip_code.arch_of_gpu(device, &chip);
     if (has_entry_for_chip(&code->archs, &chip))
-        return gp_format(context, "build for plain %s, which loads in every mode", chip.name);
-    const char *add = gp_format(context, "add %s to the architectures", chip.name);
+        return NULL;
     if (device->override && device->real_architecture &&
         gp_gfx_read(device->real_architecture, &other) && other.rank != chip.rank &&
         gp_archs_run_on(&code->archs, &other))
-        return gp_format(context, "unset %.*s, or %s", (int)strcspn(device->override, "="),
-                         device->override, add);
+        return gp_format(context, "unset %.*s", (int)strcspn(device->override, "="),
+                         device->override);
     if (!first_sibling(context, &chip, &other) || !has_entry_for_chip(&code->archs, &other))
-        return add;
-    return gp_format(
-        context, "%s, or try the code for its sibling %s with HSA_OVERRIDE_GFX_VERSION=%x.%u.%u",
-        add, other.name, (unsigned)other.rank >> 8, (unsigned)other.rank >> 4 & 15,
-        (unsigned)other.rank & 15);
+        return NULL;
+    return gp_format(context,
+                     "try the code for its sibling %s with HSA_OVERRIDE_GFX_VERSION=%x.%u.%u",
+                     other.name, (unsigned)other.rank >> 8, (unsigned)other.rank >> 4 & 15,
+                     (unsigned)other.rank & 15);
+}
+
+/* Before HIP 7.16, which ROCm 10.1 has, the runtime gives up on a program's code at the first GPU
+ * that has none. Later ones pass over that GPU (ROCm/rocm-systems, pull request 9498). */
+static bool gives_up_at_gpu_without_code(int64_t runtime) {
+    return runtime < 7160;
 }
 
 /* A generic target stands for each of its chips. */
@@ -350,8 +364,9 @@ GP_INTERNAL const gp_code gp_hip_code = {
     .runs = gp_gfx_runs,
     .loads = gfx_loads,
     .advise = advise_on_gfx,
+    .work_around = change_override,
     .gpus_of_arch = gpus_of_gfx,
-    .needs_code_for_every_gpu = true,
+    .needs_code_for_every_gpu = gives_up_at_gpu_without_code,
     .serve = serve_with_chip,
     .portable = portable_chips,
     .listed = listed_chips,

@@ -117,6 +117,24 @@ static void describe_agent(hsa_calls *hsa, size_t index) {
         gp_text_format(&session->records, "free-memory %zu %" PRIu64 "\n", index, free_bytes);
 }
 
+/* HSA's own version stays the same over many releases, so HIP's is read from the name of its
+ * library in the same folder. Of several, the oldest counts: a program may load any of them. */
+static void say_hip_version(gp_driver_session *session) {
+    gp_context *context = session->records.context;
+    gp_strings names = gp_folder_list(context, gp_path_parent(context, session->path));
+    int64_t oldest = GP_UNKNOWN;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *rest = names.items[i];
+        if (!gp_skip(&rest, "libamdhip64.so.") || !strchr(rest, '.'))
+            continue;
+        int64_t version = gp_read_version(&rest);
+        if (version != GP_UNKNOWN && (oldest == GP_UNKNOWN || version < oldest))
+            oldest = version;
+    }
+    if (oldest != GP_UNKNOWN)
+        gp_driver_say_number(session, "version", oldest);
+}
+
 void gp_hip_query(gp_driver_session *session) {
     gp_hsa_init *init = (gp_hsa_init *)gp_driver_bind(session, "hsa_init", true);
     gp_hsa_iterate_agents *iterate =
@@ -132,6 +150,7 @@ void gp_hip_query(gp_driver_session *session) {
         .memory = 0};
     if (session->incomplete)
         return;
+    say_hip_version(session);
     /* Now, since a failure to allocate must not jump out of a callback of the runtime. */
     hsa.gpus.items = gp_allocate(session->records.context, GP_MAX_DEVICES, sizeof(gp_hsa_handle));
     gp_driver_step(session, "hsa_init");

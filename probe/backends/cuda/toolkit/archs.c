@@ -60,7 +60,7 @@ bool gp_cuda_is_translated(const gp_device *device) {
 /* Which CUDA release builds for what. nvcc is asked where it can say; this serves the releases
  * before 11.1, which cannot, and advice about releases that are not installed. */
 
-enum { STILL_SUPPORTED = 0, A_FORMS_SINCE = 12000, F_FORMS_SINCE = 12090 };
+enum { STILL_SUPPORTED = INT32_MAX, A_FORMS_SINCE = 12000, F_FORMS_SINCE = 12090 };
 
 static const struct {
     int number, first, last;
@@ -97,8 +97,7 @@ static const struct {
 gp_archs gp_cuda_release_archs(gp_context *context, int64_t version) {
     gp_archs archs = {0};
     for (size_t i = 0; i < GP_COUNT(release_spans); i++)
-        if (version >= release_spans[i].first &&
-            (release_spans[i].last == STILL_SUPPORTED || version <= release_spans[i].last))
+        if (version >= release_spans[i].first && version <= release_spans[i].last)
             gp_archs_add(context, &archs, gp_sm(release_spans[i].number, '\0', true, true));
     return archs;
 }
@@ -116,16 +115,19 @@ gp_archs gp_cuda_with_suffixes(gp_context *context, const gp_archs *plain, int64
     return archs;
 }
 
+gp_releases gp_cuda_releases_for(int64_t number) {
+    for (size_t i = 0; i < GP_COUNT(release_spans); i++)
+        if (release_spans[i].number == number)
+            return (gp_releases){release_spans[i].first, release_spans[i].last};
+    return (gp_releases){0, STILL_SUPPORTED};
+}
+
 const char *gp_cuda_releases_having(gp_context *context, int64_t number, int64_t version) {
-    for (size_t i = 0; i < GP_COUNT(release_spans); i++) {
-        int first = release_spans[i].first, last = release_spans[i].last;
-        if (release_spans[i].number != number)
-            continue;
-        if (version < first)
-            return gp_format(context, "CUDA %s or later", gp_version_text(context, first));
-        if (last != STILL_SUPPORTED && version > last)
-            return gp_format(context, "CUDA %s or earlier", gp_version_text(context, last));
-    }
+    gp_releases span = gp_cuda_releases_for(number);
+    if (span.first && version < span.first)
+        return gp_format(context, "CUDA %s or later", gp_version_text(context, span.first));
+    if (version > span.last)
+        return gp_format(context, "CUDA %s or earlier", gp_version_text(context, span.last));
     return NULL;
 }
 
@@ -140,6 +142,7 @@ static const struct {
     {"turing", "75"},       {"ampere", "80 86"},
     {"ada", "89"},          {"lovelace", "89"},
     {"hopper", "90"},       {"blackwell", "100 103 120 121"},
+    {"rubin", "107"},
 };
 
 const char *gp_cuda_generation(const char *word) {

@@ -28,6 +28,8 @@ GP_INTERNAL gp_archs gp_cuda_release_archs(gp_context *context, int64_t version)
 /* Adds the a and f forms that the release takes. */
 GP_INTERNAL gp_archs gp_cuda_with_suffixes(gp_context *context, const gp_archs *plain,
                                            int64_t version);
+/* The releases that have an architecture. All, if it is unknown. */
+GP_INTERNAL gp_releases gp_cuda_releases_for(int64_t number);
 /* "CUDA 12.8 or later", "CUDA 12.9 or earlier"; NULL if no known release has the architecture. */
 GP_INTERNAL const char *gp_cuda_releases_having(gp_context *context, int64_t number,
                                                 int64_t version);

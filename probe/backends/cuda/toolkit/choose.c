@@ -91,6 +91,10 @@ static const char *advise_on_sm(gp_context *context, const gp_built_code *code,
                      releases ? ", which takes " : "", gp_or(releases, ""));
 }
 
+static gp_releases releases_for_sm(const gp_device *device) {
+    return gp_cuda_releases_for(device->capability);
+}
+
 static gp_devices gpus_of_sm(gp_context *context, const gp_arch *arch) {
     gp_devices gpus = {0};
     GP_APPEND(context, &gpus, gp_device_new());
@@ -426,6 +430,7 @@ GP_INTERNAL const gp_code gp_cuda_code = {
     .oldest_driver = oldest_cuda_driver,
     .describe_driver = describe_cuda_driver,
     .advise = advise_on_sm,
+    .releases_for = releases_for_sm,
     .gpus_of_arch = gpus_of_sm,
     .rules_out = rules_out_machine,
     .serve = serve_with_sm,
