@@ -51,6 +51,7 @@
 #include "toolkit/toolkit.c"
 #include "toolkit/torch.c"
 #include "toolkit/trial.c"
+#include "toolkit/winner.c"
 
 #include "backends/cuda/backend.c"
 #include "backends/cuda/chips.c"

@@ -255,6 +255,7 @@ gpuprobe_write_without_program () {
       echo "@%:@define ${gpuprobe_id}_HAVE_$gpuprobe_each 0"
       echo "@%:@define ${gpuprobe_id}_${gpuprobe_each}_ARCHITECTURES \"\""
       echo "@%:@define ${gpuprobe_id}_${gpuprobe_each}_TOOLKIT_VERSION \"\""
+      echo "@%:@define ${gpuprobe_id}_${gpuprobe_each}_BACKEND \"\""
     done
     for gpuprobe_each in $gpuprobe_values; do
       gpuprobe_key=`echo ${gpuprobe_each%=*} | tr a-z A-Z`

@@ -149,7 +149,8 @@ int gp_command_autoconf(gp_invocation *call) {
         components[i] = gp_component_parse(context, description, GP_PLAIN_BACKEND);
         roots[gp_component_backend(&components[i])] = root;
         root_options[gp_component_backend(&components[i])] = option;
-        backends |= gp_backends_in_question(&components[i], GP_PLAIN_BACKEND);
+        backends |=
+            gp_backends_in_question(&(gp_alternatives){&components[i], 1}, GP_PLAIN_BACKEND);
     }
     gp_build build =
         gp_build_from_options(call, backends ? backends : GP_ONLY_BACKEND(GP_PLAIN_BACKEND));

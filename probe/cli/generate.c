@@ -6,6 +6,7 @@
 #include "toolkit/choose.h"
 #include "toolkit/exports.h"
 #include "toolkit/torch.h"
+#include "toolkit/winner.h"
 
 static gp_target_choices choices_of_options(gp_context *context, const gp_options *options,
                                             const gp_builder *builder) {
@@ -100,10 +101,12 @@ int gp_command_generate(gp_invocation *call) {
     gp_generation_check(context, &options->generation);
     const char *kept = options->kept_environment;
     gp_text environment = kept ? gp_restore_environment(context, kept) : (gp_text){0};
-    gp_component *components = gp_allocate(context, options->components.count, sizeof *components);
+    gp_alternatives *components =
+        gp_allocate(context, options->components.count, sizeof *components);
     gp_backend_set backends = 0;
     for (size_t i = 0; i < options->components.count; i++) {
-        components[i] = gp_component_parse(context, options->components.items[i], GP_PLAIN_BACKEND);
+        components[i] =
+            gp_alternatives_parse(context, options->components.items[i], GP_PLAIN_BACKEND);
         backends |= gp_backends_in_question(&components[i], GP_PLAIN_BACKEND);
     }
 
@@ -111,7 +114,7 @@ int gp_command_generate(gp_invocation *call) {
         gp_build_from_options(call, backends ? backends : GP_ONLY_BACKEND(GP_PLAIN_BACKEND));
     size_t told = 0;
     for (size_t i = 0; i < options->components.count; i++) {
-        gp_plan plan = gp_build_decide(&build, &components[i]).plan;
+        gp_plan plan = gp_build_choose(&build, &components[i]).plan;
         for (; told < build.notices.count; told++)
             gp_tell(call, build.notices.items[told]);
         const char *state = plan.outcome == GP_PLAN_ON ? "on" : "off";
@@ -119,7 +122,7 @@ int gp_command_generate(gp_invocation *call) {
             state = "required, but cannot be built";
         gp_tell(call, gp_format(context, "%s%s is %s: %s",
                                 plan.warn && plan.outcome != GP_PLAN_IMPOSSIBLE ? "warning: " : "",
-                                components[i].name, state, plan.reason));
+                                components[i].items->name, state, plan.reason));
         if (plan.outcome == GP_PLAN_IMPOSSIBLE)
             return GP_EXIT_NO;
     }

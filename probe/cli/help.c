@@ -90,7 +90,8 @@ void gp_help_component_settings(gp_text *help) {
     static const char *const settings[][2] = {
         {"mode=auto|on|off", "auto (default): on if it is built for a GPU that meets its needs and "
                              "a toolkit can do so; on: always, or fail"},
-        {"backend=hip", "the back end: cuda (default), hip or ze"},
+        {"backend=hip", "the back end: cuda (default), hip or ze. Of several, such as \"cuda "
+                        "hip\", the first that serves a GPU is built, and mode= may name one"},
         {"min-cc=8.0", "the lowest compute capability"},
         {"min-memory=8GB", "the least total memory of a GPU"},
         {"min-devices=2", "how many GPUs must meet the other needs"},
@@ -98,7 +99,8 @@ void gp_help_component_settings(gp_text *help) {
         {"min-toolkit=12.0", "the oldest toolkit that can build it"},
         {"architectures=LIST", "the only architectures for which its code exists"},
         {"prefer=LIST", "forms such as 120a, built in place of the plain ones"},
-        {"libraries=LIST", "libraries that must exist, such as cublas or nccl"},
+        {"libraries=LIST", "libraries that must exist, such as cublas or nccl; hip:hipblas is for "
+                           "one back end alone"},
         {"depends=LIST", "earlier components that must be on"},
         {"driver-only", "it needs the toolkit's header and no compiler"},
         {"run-only", "it needs a usable GPU and no toolkit"},

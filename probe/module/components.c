@@ -235,7 +235,7 @@ void gp_answer_component(gp_module_call *call) {
         return;
     check_given_compiler(call, backend);
     gp_state_recall_decisions(call);
-    call->build.found = libraries_found(call);
+    call->build.parts[backend].found = libraries_found(call);
     known.decision = decide_for_module(call, component);
     if (decision->plan.outcome == GP_PLAN_IMPOSSIBLE) {
         gp_answer_text(call, "error",
@@ -247,7 +247,7 @@ void gp_answer_component(gp_module_call *call) {
     }
     answer_decision(call, component, decision);
     bool on = decision->plan.outcome == GP_PLAN_ON;
-    if (on && decision->libraries.count && !call->build.found.count) {
+    if (on && decision->libraries.count && !call->build.parts[backend].found.count) {
         gp_answer_text(call, "wants_libraries", "1");
         return;
     }

@@ -74,7 +74,8 @@ static gp_known_component *add_known_component(gp_module_call *call, const char 
     known.decision.name = known.component.name;
     GP_APPEND(call->context, &state->components, known);
     if (gp_equal(project, call->project))
-        state->asked |= gp_backends_in_question(&known.component, GP_PLAIN_BACKEND);
+        state->asked |=
+            gp_backends_in_question(&(gp_alternatives){&known.component, 1}, GP_PLAIN_BACKEND);
     return &state->components.items[state->components.count - 1];
 }
 

@@ -54,6 +54,7 @@ static gp_values values_of_decision(gp_context *context, const gp_decision *deci
     gp_values_add(context, &values, "COMPONENT", decision->name);
     gp_values_add_number(context, &values, "HAVE", decision->plan.outcome == GP_PLAN_ON);
     gp_values_add(context, &values, "ARCHITECTURES", gp_archs_text(context, archs));
+    gp_values_add(context, &values, "BACKEND", gp_decision_winner(decision));
     gp_values_add(context, &values, "TOOLKIT_VERSION", decision->recipe.toolkit_version);
     gp_values_add(context, &values, "NVCC_FLAGS",
                   here ? gp_recipe_nvcc_flags(context, decision)

@@ -24,13 +24,29 @@ typedef struct {
     int64_t built_by;       /* The release of the toolkit that made that code, if it is known. */
     gp_archs preferred;     /* Forms such as 120a, built in place of the plain ones. */
     gp_strings libraries, depends;
+    gp_backend_set backends; /* All that it was declared for. `needs` names one of them. */
+    bool has_successor;      /* Another of those is tried after this one. */
 } gp_component;
+
+/* A component as each of its back ends would build it, in the project's order of preference. */
+typedef struct {
+    gp_component *items;
+    size_t count;
+} gp_alternatives;
 
 static inline gp_backend_id gp_component_backend(const gp_component *component) {
     return component->needs.backend;
 }
 
-/* Reads "name,mode=on,min-cc=8.0,libraries=one two,driver-only". */
+static inline bool gp_are_several(gp_backend_set backends) {
+    return (backends & (backends - 1)) != 0;
+}
+
+/* Reads "name,backend=one two,mode=on,min-cc=8.0,libraries=one:first second,driver-only". A mode
+ * that is a back end's name leaves only that alternative, and requires it. */
+GP_INTERNAL gp_alternatives gp_alternatives_parse(gp_context *context, const char *description,
+                                                  gp_backend_id unless_named);
+/* The same where there can be only one back end. */
 GP_INTERNAL gp_component gp_component_parse(gp_context *context, const char *description,
                                             gp_backend_id unless_named);
 /* Names of projects and components become parts of macros and of file names. */

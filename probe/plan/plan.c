@@ -201,7 +201,8 @@ static bool some_machine_fits(gp_planning *work) {
         const char *shortfall = gp_component_misfit(work->context, work->component, machine);
         if (shortfall && !gp_verdict_saw_hardware(gp_verdict_on(work, machine)) &&
             !gp_verdict_on(work, machine)->forced && work->target->kind == GP_FOR_NATIVE &&
-            !gp_target_has_list(work->target) && work->component->kind != GP_USES_GPU)
+            !gp_target_has_list(work->target) && work->component->kind != GP_USES_GPU &&
+            !work->component->has_successor)
             shortfall = with_advice_on_targets(work, shortfall);
         if (shortfall)
             gp_plan_note(work, machine, shortfall);

@@ -142,9 +142,14 @@ void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup set
             gp_format(context, "%" PRId64 "-%" PRId64, gp_process_id(), gp_clock_ms());
 }
 
-gp_backend_set gp_backends_in_question(const gp_component *component, gp_backend_id always) {
-    gp_backend_id backend = gp_component_backend(component);
-    return component->mode != GP_MODE_OFF || backend == always ? GP_ONLY_BACKEND(backend) : 0;
+gp_backend_set gp_backends_in_question(const gp_alternatives *alternatives, gp_backend_id always) {
+    gp_backend_set backends = 0;
+    for (size_t i = 0; i < alternatives->count; i++) {
+        gp_backend_id backend = gp_component_backend(&alternatives->items[i]);
+        if (alternatives->items[i].mode != GP_MODE_OFF || backend == always)
+            backends |= GP_ONLY_BACKEND(backend);
+    }
+    return backends;
 }
 
 static const char *notice_of_sign(gp_context *context, const gp_target *target) {
@@ -199,14 +204,15 @@ static void examine_targets(gp_build *build) {
             GP_APPEND(context, &build->parts[id].target.machines, machine);
 }
 
-/* Only a component that is about to be built makes this necessary, so it is done then. */
-static void examine_local_machine(gp_build *build, gp_backend_id backend) {
+const gp_target *gp_build_examine(gp_build *build, gp_backend_id backend) {
     gp_target *target = &build->parts[backend].target;
+    examine_targets(build);
     if (!target->should_run_here || target->local_machine || build->is_cross)
-        return;
+        return target;
     gp_report *machine = gp_allocate(build->context, 1, sizeof *machine);
     *machine = look_at_machine(build, GP_ONLY_BACKEND(backend));
     target->local_machine = machine;
+    return target;
 }
 
 const gp_target *gp_build_main_target(const gp_build *build) {
@@ -252,6 +258,7 @@ void gp_build_add_decision(gp_build *build, gp_decision decision) {
 
 static const char *why_dependency_is_missing(const gp_build *build, const gp_component *component) {
     const char *missing = NULL;
+    gp_backend_id own = gp_component_backend(component);
     for (size_t i = 0; i < component->depends.count; i++) {
         const gp_decision *other = find_decision(build, component->depends.items[i]);
         if (!other)
@@ -260,11 +267,14 @@ static const char *why_dependency_is_missing(const gp_build *build, const gp_com
                     component->name, component->depends.items[i]);
         if (other->plan.outcome != GP_PLAN_ON && !missing)
             missing = gp_format(build->context, "it depends on %s, which is off", other->name);
+        if (other->backends & GP_ONLY_BACKEND(own) && other->backend != own && !missing)
+            missing = gp_format(build->context, "it depends on %s, which is built for %s",
+                                other->name, gp_backend_at(other->backend)->title);
     }
     return missing;
 }
 
-gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
+gp_decision gp_build_weigh(gp_build *build, const gp_component *component) {
     gp_context *context = build->context;
     gp_decision decision = {0};
     if (component->built_by)
@@ -273,17 +283,22 @@ gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
     const char *missing = why_dependency_is_missing(build, component);
     const gp_target *target = &build->parts[gp_component_backend(component)].target;
     bool is_off = component->mode == GP_MODE_OFF;
-    if (!is_off && !missing) {
-        examine_targets(build);
-        examine_local_machine(build, gp_component_backend(component));
-    }
+    if (!is_off && !missing)
+        gp_build_examine(build, gp_component_backend(component));
     decision.plan = missing && !is_off ? gp_plan_refusal(component, missing)
                                        : gp_plan_component(context, component, target, NULL);
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
         decision = gp_decide_with_best_toolkit(build, component);
     decision.name = component->name;
+    decision.backend = gp_component_backend(component);
+    decision.backends = component->kind == GP_USES_VENDOR ? 0 : component->backends;
     gp_log(context, "plan: %s is %s: %s", component->name,
            decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);
+    return decision;
+}
+
+gp_decision gp_build_decide(gp_build *build, const gp_component *component) {
+    gp_decision decision = gp_build_weigh(build, component);
     gp_build_add_decision(build, decision);
     return decision;
 }

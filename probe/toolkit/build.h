@@ -10,6 +10,8 @@
 
 typedef struct {
     const char *name, *identifier;
+    gp_backend_id backend;
+    gp_backend_set backends; /* All that the component was declared for; none for a vendor's. */
     gp_plan plan;
     gp_toolkit toolkit;
     gp_linked_libraries libraries;
@@ -22,6 +24,12 @@ typedef struct {
     size_t count;
 } gp_decisions;
 
+/* The name of the back end that builds the component; "" if none does. */
+static inline const char *gp_decision_winner(const gp_decision *decision) {
+    bool has_winner = decision->plan.outcome == GP_PLAN_ON && decision->backends;
+    return has_winner ? gp_backend_at(decision->backend)->name : "";
+}
+
 /* What a build has for each back end. */
 typedef struct {
     gp_build_setup setup;
@@ -29,6 +37,7 @@ typedef struct {
     bool may_choose; /* To move on to a toolkit that serves the target better. */
     bool has_toolkit;
     gp_toolkit toolkit;
+    gp_linked_libraries found; /* By the build system, once it has searched. */
 } gp_build_part;
 
 typedef struct {
@@ -41,8 +50,7 @@ typedef struct {
     bool is_cross;
     const char *machine_report; /* A saved report that stands for this machine. */
     bool skip_trial; /* Of the toolkit in use. Another is never taken or advised untried. */
-    bool system_finds_libraries; /* The build system searches too, and has the last word: */
-    gp_linked_libraries found;   /* this, once it has searched. */
+    bool system_finds_libraries; /* The build system searches too, and has the last word. */
 
     gp_decisions decisions;
     gp_strings notices; /* What was chosen, and why. */
@@ -53,6 +61,10 @@ typedef struct {
 GP_INTERNAL const gp_target *gp_build_main_target(const gp_build *build);
 /* The report behind the values. */
 GP_INTERNAL gp_report gp_build_summary(gp_build *build);
+/* Looks at the machines that a back end's components depend on, unless that has been done. */
+GP_INTERNAL const gp_target *gp_build_examine(gp_build *build, gp_backend_id backend);
+/* Decides, and leaves the build's decisions as they are. */
+GP_INTERNAL gp_decision gp_build_weigh(gp_build *build, const gp_component *component);
 /* Decides, and adds the decision to the build's. */
 GP_INTERNAL gp_decision gp_build_decide(gp_build *build, const gp_component *component);
 GP_INTERNAL void gp_build_add_decision(gp_build *build, gp_decision decision);
@@ -75,9 +87,9 @@ GP_INTERNAL gp_target gp_target_choose(gp_context *context, const gp_target_choi
 /* Fills in a back end's part of a build that asks about it. */
 GP_INTERNAL void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup setup,
                                   const gp_target_choices *choices);
-/* The back end that a component makes a build ask about, if any. One that is switched off keeps its
- * runtime from being started, unless the values of that back end are `always` given. */
-GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_component *component,
+/* The back ends that a component makes a build ask about, if any. One that is switched off keeps
+ * its runtime from being started, unless the values of that back end are `always` given. */
+GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_alternatives *alternatives,
                                                    gp_backend_id always);
 
 #endif

@@ -297,9 +297,9 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
         gp_fail(context, "%s%s", it.error, advice);
     gp_plan *plan = &it.decision.plan;
     if (it.grade != SERVES_NOTHING && build->system_finds_libraries) {
-        if (build->found.count)
-            it.decision.libraries = build->found;
-        it.lack = build->found.count ? first_lack(&it) : NULL;
+        if (it.part->found.count)
+            it.decision.libraries = it.part->found;
+        it.lack = it.part->found.count ? first_lack(&it) : NULL;
         if (it.grade == LACKS_A_LIBRARY && !it.lack)
             advice = "";
     }
