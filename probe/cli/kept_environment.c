@@ -1,6 +1,8 @@
 /* generate --keep-environment: for a build tool that runs the command again from another shell. */
 #include "cli/commands.h"
 
+#include "toolkit/exports.h"
+
 #define KEPT_ENVIRONMENT_LIMIT ((size_t)1 << 20)
 #define KEPT_ENVIRONMENT_MARK "# The environment that GpuProbe keeps for this build directory.\n"
 
@@ -33,6 +35,7 @@ static const char *read_kept_environment(gp_context *context, const char *path) 
 }
 
 gp_text gp_restore_environment(gp_context *context, const char *path) {
+    gp_exports_take_back(context);
     const char *kept = read_kept_environment(context, path);
     gp_text next = gp_text_new(context);
     gp_text_add(&next, KEPT_ENVIRONMENT_MARK);
