@@ -105,12 +105,12 @@ gp_written gp_files_written_since(gp_context *context, int64_t start_ns, gp_stri
     size_t first_package_folder = search.roots.count;
     for (size_t i = 0; i < python->site_packages.count; i++)
         gp_strings_add_new(context, &search.roots, python->site_packages.items[i]);
-    for (size_t i = 0; i < search.roots.count; i++) {
-        /* Every installer writes a record directly in site-packages. */
-        if (i < first_package_folder ||
-            gp_file_inspect(search.roots.items[i]).changed_ns >= start_ns)
+    /* Every installer writes a record directly in site-packages. */
+    for (size_t i = first_package_folder; i < search.roots.count; i++)
+        if (gp_file_inspect(search.roots.items[i]).changed_ns >= start_ns)
             search_folder(&search, search.roots.items[i]);
-    }
+    for (size_t i = 0; i < first_package_folder; i++)
+        search_folder(&search, search.roots.items[i]);
     shorten_paths(&search.written.products, here);
     shorten_paths(&search.written.objects, here);
     shorten_paths(&search.written.cmake_directories, here);

@@ -103,7 +103,7 @@ static void tell_of_judged_files(gp_invocation *call, const judged_files *all,
                  run = with_verdict(context, all, "runs");
     judged_files partly = with_verdict(context, all, "partly");
     const char *where =
-        gp_equal(build_for, "native") ? "here" : gp_format(context, "on %s", build_for);
+        gp_equal(build_for, "native") ? "here" : gp_format(context, "on the GPUs of %s", build_for);
     for (size_t i = 0; i < fail.count && i < MOST_FAILURES; i++)
         gp_tell(call, gp_format(context, "%s: fails: %s. Fix: %s", fail.items[i].path,
                                 gp_or(fail.items[i].reason, ""), gp_or(fail.items[i].fix, "")));

@@ -50,6 +50,7 @@ static const char *decide_with(torch_attempt *attempt, gp_toolkit toolkit) {
     part->toolkit = toolkit;
     part->has_toolkit = true;
     part->may_choose = false;
+    attempt->decision = (gp_decision){0};
     bool is_decided = gp_attempt(build->context, decide_attempt, attempt);
     if (is_decided && attempt->decision.plan.outcome == GP_PLAN_ON)
         return NULL;
@@ -74,7 +75,9 @@ gp_decision gp_decide_for_torch(gp_build *build, const gp_component *component,
     torch_attempt attempt = {.build = build, .component = component};
     for (size_t i = 0; i < accepted.count; i++) {
         const char *failure = decide_with(&attempt, accepted.items[i]);
-        shortfall = gp_or(shortfall, failure);
+        /* conda's PyTorch brings an incomplete toolkit, which counts as none. */
+        if (!shortfall && !attempt.decision.toolkit.problem)
+            shortfall = failure;
         if (failure)
             continue;
         gp_strings_add(context, &build->notices,

@@ -110,6 +110,8 @@ test_pytorch_chooses_the_toolkit() {
         exports CUDACXX "${row#*:}"
         did_not_say warning
     done
+    toolkit 11.7 "$GPUPROBE_SYSROOT/usr/local/cuda-11.7"
+    echo 'error: no cuda_runtime.h' >"${NVCC%/bin/*}/complaint"
     pytorch cuda 11.8
     exports CUDACXX "$new"
     said 'warning: PyTorch 2.8.0' 'Install the toolkit of CUDA 11.8'
@@ -275,8 +277,11 @@ test_its_own_exports_are_not_the_users() {
     eval "$(gpuprobe env)"
     same "$CUDAARCHS $CUDACXX" "75-real $OLD"
     exits 1 gpuprobe archs --min-memory 40GB
-    succeeds gpuprobe generate --name demo --output-dir pc --component big,min-memory=40GB --component new,min-toolkit=13.0
-    said 'big is off' 'new is on'
+    for keeping in --cache-dir=memos --keep-environment=kept --keep-environment=kept; do
+        succeeds gpuprobe generate "$keeping" --name demo --output-dir pc --component big,min-memory=40GB \
+            --component new,min-toolkit=13.0
+        said 'big is off' 'new is on'
+    done
     CUDAARCHS=80 succeeds gpuprobe archs --min-memory 40GB
     printed 80
     CUDACXX=${OLD%/*}/./nvcc succeeds gpuprobe generate --name demo --output-dir pc --component new,min-toolkit=13.0
@@ -298,9 +303,9 @@ gpuprobe_component(big NO_LANGUAGE MIN_MEMORY 40GB)
 gpuprobe_component(new NO_LANGUAGE MIN_TOOLKIT 13.0)
 END
     set -- cmake -S "$DEMO" -B "$BUILD" "-DCMAKE_PREFIX_PATH=$PREFIX"
-    for prefix in 'gpuprobe env --' env 'gpuprobe env --'; do
+    for launcher in 'gpuprobe env --' env 'gpuprobe env --'; do
         # shellcheck disable=SC2086 # It has several words.
-        succeeds $prefix "$@"
+        succeeds $launcher "$@"
         said 'big is OFF' 'new is ON'
         did_not_say 'is ignored' 'as in an earlier configure'
     done

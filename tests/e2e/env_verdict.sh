@@ -63,7 +63,7 @@ test_files_are_judged_for_what_was_asked() {
     prebuilt_libraries
     gpuprobe --json >../node.json
     GPUPROBE_BUILD_FOR=75-real writes 'cp ../bad.so .'
-    said 'the GPU code in bad.so runs on 75-real'
+    said 'the GPU code in bad.so runs on the GPUs of 75-real'
     CUDAARCHS=75-real writes 'cp ../bad.so .'
     said 'bad.so: fails'
     machine
