@@ -12,6 +12,11 @@ GP_INTERNAL gp_command gp_command_help, gp_command_report, gp_command_check, gp_
 /* For the CMake module, at configure time and at test time. */
 GP_INTERNAL gp_command gp_command_cmake, gp_command_schedule, gp_command_start, gp_command_skip;
 
+/* machine.c. To end a message with: how to ask about another back end's GPU, if the one that was
+ * asked about has none; else "". With `for_kernels`, only one that compiles kernels counts. */
+GP_INTERNAL const char *gp_hint_of_other_backend(gp_context *context, const gp_report *machine,
+                                                 gp_backend_id asked, bool for_kernels);
+
 /* run.c. Returns only on failure, with the exit code that a shell would give. */
 GP_INTERNAL int gp_become_command(gp_invocation *call, gp_strings command);
 

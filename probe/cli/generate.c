@@ -87,8 +87,12 @@ int gp_command_archs(gp_invocation *call) {
     }
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);
+    const gp_reports *machines = &build.parts[backend].target.machines;
+    const char *hint = machines->count && !plan->archs.count
+                           ? gp_hint_of_other_backend(call->context, machines->items, backend, true)
+                           : "";
     if (!plan->archs.count || plan->has_notes)
-        gp_tell(call, plan->reason);
+        gp_tell(call, gp_format(call->context, "%s%s", plan->reason, hint));
     if (!plan->archs.count)
         return GP_EXIT_NO;
     gp_print_line(call, text);

@@ -31,6 +31,21 @@ static bool some_offer_is_unusable(const gp_report *report, gp_backend_id id) {
     return false;
 }
 
+const char *gp_hint_of_other_backend(gp_context *context, const gp_report *machine,
+                                     gp_backend_id asked, bool for_kernels) {
+    const gp_verdict *verdict = &machine->verdicts[asked];
+    if (verdict->status != GP_NO_GPU || verdict->forced)
+        return "";
+    for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+        const gp_backend *other = gp_backend_at(id);
+        if (id != asked && (other->code || !for_kernels) &&
+            gp_report_vendor_count(machine, other->vendor))
+            return gp_format(context, ". There is a GPU from %s: to ask about it, use --backend %s",
+                             other->vendor_title, other->name);
+    }
+    return "";
+}
+
 int gp_command_check(gp_invocation *call) {
     gp_backend_id id = call->options.needs.backend;
     const gp_backend *backend = gp_backend_at(id);
@@ -45,7 +60,8 @@ int gp_command_check(gp_invocation *call) {
         some_offer_is_unusable(&report, id))
         gp_tell(call, gp_verdict_explain(call->context, &report.verdicts[id]));
     if (unmet)
-        gp_tell(call, unmet);
+        gp_tell(call, gp_format(call->context, "%s%s", unmet,
+                                gp_hint_of_other_backend(call->context, &report, id, false)));
     return unmet ? GP_EXIT_NO : GP_EXIT_YES;
 }
 

@@ -55,7 +55,11 @@ int gp_command_run(gp_invocation *call) {
         gp_probe_briefly(call->context, &call->settings, gp_component_backend(&wanted));
     const char *unmet = gp_component_lacks_gpus(call->context, &wanted, &report);
     if (unmet)
-        return skip_command(call, "skipped", unmet);
+        return skip_command(
+            call, "skipped",
+            gp_format(call->context, "%s%s", unmet,
+                      gp_hint_of_other_backend(call->context, &report,
+                                               gp_component_backend(&wanted), false)));
     hide_unfit_devices(call->context, &report, &wanted, call->options.command);
     return gp_become_command(call, call->options.command);
 }

@@ -43,6 +43,8 @@ typedef struct {
     const char *workaround; /* The part of the fix that needs no new build; or NULL. */
 } gp_judgement;
 
+#define GP_NO_LAST_RELEASE INT32_MAX
+
 /* A span of a toolkit's releases, with both ends. */
 typedef struct {
     int64_t first, last;
@@ -87,7 +89,7 @@ typedef struct gp_code {
     /* Optional: a setting with which that code runs on the device after all; else NULL. */
     const char *(*work_around)(gp_context *context, const gp_built_code *code,
                                const gp_device *device);
-    /* Optional: the releases that have machine code for the device. All, if that is unknown. */
+    /* The releases that have machine code for the device. All, if that is unknown. */
     gp_releases (*releases_for)(const gp_device *device);
     /* The GPUs that an entry of a list stands for. */
     gp_devices (*gpus_of_arch)(gp_context *context, const gp_arch *arch);

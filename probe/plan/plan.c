@@ -64,6 +64,36 @@ const char *gp_component_lacks_gpus(gp_context *context, const gp_component *com
                      judgement.fix ? ". Fix: " : "", gp_or(judgement.fix, ""));
 }
 
+static const char *name_in_list(gp_context *context, const gp_use *use) {
+    return gp_or(use->name, gp_format(context, "%" PRId64, use->index));
+}
+
+gp_coverage gp_judge_machine(gp_context *context, const gp_built_code *code, const gp_needs *needs,
+                             const gp_report *machine) {
+    gp_backend_id id = code->backend;
+    gp_coverage coverage = {0};
+    gp_text served = gp_text_new(context);
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const gp_device *device = &machine->devices.items[i];
+        gp_arch unused;
+        if (!gp_device_meets(machine, device, needs) || !gp_arch_of_gpu(id, device, &unused))
+            continue;
+        gp_judgement judgement =
+            gp_judge_code(context, code, device, machine->verdicts[id].driver_version);
+        if (judgement.runs) {
+            coverage.served++;
+            gp_text_join(&served, ",", name_in_list(context, &device->uses[id]));
+        } else if (!coverage.left_out) {
+            coverage.left_out = device;
+            coverage.judgement = judgement;
+        }
+    }
+    if (coverage.served && coverage.left_out)
+        coverage.hiding_fix = gp_format(
+            context, "set %s=%s", gp_backend_at(id)->detector()->list_variables[0], served.data);
+    return coverage;
+}
+
 const char *gp_component_misfit(gp_context *context, const gp_component *component,
                                 const gp_report *machine) {
     gp_backend_id id = gp_component_backend(component);
@@ -77,8 +107,7 @@ const char *gp_component_misfit(gp_context *context, const gp_component *compone
         const gp_device *device = &machine->devices.items[i];
         const gp_use *use = &device->uses[id];
         if (use->usable && has_code_for(component, machine, device))
-            gp_text_join(&served, ",",
-                         gp_or(use->name, gp_format(context, "%" PRId64, use->index)));
+            gp_text_join(&served, ",", name_in_list(context, use));
         else if (use->usable && !unserved)
             unserved = device;
     }

@@ -77,6 +77,7 @@ typedef struct gp_builder {
     /* Optional: whether a trial would choose a host compiler. */
     bool (*chooses_host)(const gp_toolkit *toolkit, const gp_build_setup *setup);
     gp_trial_details (*describe_trial)(gp_context *context, const gp_trial *trial);
+    const struct gp_pitfalls *pitfalls;
 } gp_builder;
 
 static inline const gp_builder *gp_builder_of(gp_backend_id backend) {

@@ -1,6 +1,7 @@
 #include "toolkit/choose.h"
 
 #include "base/number.h"
+#include "toolkit/pitfalls.h"
 
 /* How well a toolkit serves, worst first. */
 typedef enum {
@@ -19,18 +20,42 @@ typedef struct {
     const gp_component *component;
     gp_decision decision;
     toolkit_grade grade;
-    const char *lack;    /* A library that it does not have. */
+    const char *lack; /* A library that it does not have, or that runs on none of the GPUs. */
+    const char
+        *caveat; /* A library that lacks kernels, where the component is built all the same. */
     const char *error;   /* It cannot build the user's list. */
     const char *refusal; /* It works, but failed a trial of this component's list. */
 } toolkit_candidate;
 
-static const char *first_lack(const toolkit_candidate *it) {
+/* Whether the component can run there with its libraries. Sets the caveat, unless there is one. */
+static bool libraries_serve(toolkit_candidate *it, const gp_report *machine) {
+    gp_context *context = it->build->context;
+    bool serve = !gp_component_lacks_gpus(context, it->component, machine);
+    for (size_t i = 0; i < it->decision.libraries.count && serve; i++) {
+        gp_library_verdict verdict =
+            gp_judge_library(context, it->component, &it->decision.libraries.items[i], machine);
+        serve = verdict.serves_enough;
+        if (verdict.problem && (!it->caveat || !serve))
+            it->caveat = gp_format(context, "%s. Fix: %s", verdict.problem, verdict.fix);
+    }
+    return serve;
+}
+
+static void judge_libraries(toolkit_candidate *it) {
     const gp_decision *decision = &it->decision;
-    const char *lack = NULL;
-    for (size_t i = 0; i < decision->libraries.count && !lack; i++)
-        lack = gp_linked_library_lack(it->build->context, &decision->libraries.items[i],
-                                      &decision->toolkit, &it->part->setup);
-    return lack;
+    const gp_target *target = &it->part->target;
+    it->lack = it->caveat = NULL;
+    for (size_t i = 0; i < decision->libraries.count && !it->lack; i++)
+        it->lack = gp_linked_library_lack(it->build->context, &decision->libraries.items[i],
+                                          &decision->toolkit, &it->part->setup);
+    if (it->lack || !decision->libraries.count)
+        return;
+    bool stays_on = it->component->mode == GP_MODE_ON || gp_target_has_list(target);
+    for (size_t i = 0; i < target->machines.count; i++)
+        stays_on = libraries_serve(it, &target->machines.items[i]) || stays_on;
+    if (target->local_machine)
+        libraries_serve(it, target->local_machine);
+    it->lack = stays_on ? NULL : it->caveat;
 }
 
 static void find_libraries(toolkit_candidate *it) {
@@ -41,7 +66,7 @@ static void find_libraries(toolkit_candidate *it) {
             context, &decision->toolkit, &it->part->setup, it->component->libraries.items[i]);
         GP_APPEND(context, &decision->libraries, library);
     }
-    it->lack = first_lack(it);
+    judge_libraries(it);
 }
 
 static void plan_candidate(gp_context *context, void *data) {
@@ -297,15 +322,20 @@ gp_decision gp_decide_with_best_toolkit(gp_build *build, const gp_component *com
         gp_fail(context, "%s%s", it.error, advice);
     gp_plan *plan = &it.decision.plan;
     if (it.grade != SERVES_NOTHING && build->system_finds_libraries) {
-        if (it.part->found.count)
+        it.lack = it.caveat = NULL;
+        if (it.part->found.count) {
             it.decision.libraries = it.part->found;
-        it.lack = it.part->found.count ? first_lack(&it) : NULL;
+            judge_libraries(&it);
+        }
         if (it.grade == LACKS_A_LIBRARY && !it.lack)
             advice = "";
     }
     if (it.grade != SERVES_NOTHING && it.lack) {
         *plan = gp_plan_refusal(component, it.lack);
         plan->warn = true;
+    } else if (it.grade != SERVES_NOTHING && it.caveat) {
+        plan->reason = gp_format(context, "%s; %s", plan->reason, it.caveat);
+        plan->warn = plan->has_notes = true;
     }
     /* A toolchain that is there and fails is a surprise, whether or not a GPU was seen. */
     plan->warn = plan->warn || (it.decision.toolkit.tried && it.decision.toolkit.problem);

@@ -55,6 +55,7 @@ typedef struct {
     int64_t version;
     gp_archs archs; /* In each form that it takes. */
     const char *problem;
+    const char *fix; /* For that problem, which ends with it; or NULL. */
     bool clang;
     bool is_named; /* By the user, so that it is never replaced. */
 

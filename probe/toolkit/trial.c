@@ -5,7 +5,7 @@
 #include "detect/detector.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "toolkit/builder.h"
+#include "toolkit/pitfalls.h"
 
 #include <errno.h>
 #include <string.h>
@@ -33,6 +33,11 @@ static void compile_kernel(gp_context *context, void *data) {
     gp_strings_add(
         context, &words,
         save_in_folder(context, job->folder, job->details->file_name, job->details->source));
+    if (job->details->second_source)
+        gp_strings_add(context, &words,
+                       save_in_folder(context, job->folder,
+                                      gp_format(context, "second-%s", job->details->file_name),
+                                      job->details->second_source));
     gp_strings_add(context, &words, "-o");
     gp_strings_add(context, &words, gp_path_join(context, job->folder, "trial" GP_PROGRAM_SUFFIX));
     gp_strings_extend(context, &words, job->details->flags);
@@ -222,8 +227,13 @@ static bool is_checked_by_cmake(const gp_trial *trial) {
     return trial->setup.cmake && trial->setup.cmake->check_project;
 }
 
+/* A second source doubles the time of a trial, so it is added only where it can fail. */
 static gp_trial_details details_of(gp_context *context, const gp_trial *trial) {
-    return gp_builder_of(trial->toolkit.backend)->describe_trial(context, trial);
+    const gp_builder *builder = gp_builder_of(trial->toolkit.backend);
+    gp_trial_details details = builder->describe_trial(context, trial);
+    if (gp_trial_has_bad_flag(context, trial))
+        details.second_source = builder->pitfalls->second_source;
+    return details;
 }
 
 const char *gp_trial_compile(gp_context *context, const gp_trial *trial,
@@ -238,7 +248,10 @@ const char *gp_trial_kernel(gp_context *context, const gp_trial *trial) {
 
 const char *gp_trial_run(gp_context *context, const gp_trial *trial) {
     gp_trial_details details = details_of(context, trial);
-    return run_or_recall(context, trial, &details, is_checked_by_cmake(trial));
+    bool by_cmake = is_checked_by_cmake(trial);
+    const char *failure =
+        by_cmake && details.second_source ? run_or_recall(context, trial, &details, false) : NULL;
+    return failure ? failure : run_or_recall(context, trial, &details, by_cmake);
 }
 
 /* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
@@ -247,6 +260,12 @@ const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const c
     const char *kernel = is_checked_by_cmake(trial) ? gp_trial_kernel(context, trial) : failure;
     return kernel ? gp_format(context, "%s cannot build a trial kernel: %s", label, kernel)
                   : gp_format(context, "CMake cannot enable %s: %s", label, failure);
+}
+
+void gp_toolkit_add_fix(gp_context *context, gp_toolkit *toolkit, const char *fix) {
+    toolkit->fix = fix;
+    if (fix)
+        toolkit->problem = gp_format(context, "%s. Fix: %s", toolkit->problem, fix);
 }
 
 bool gp_trial_passed_before(gp_context *context, const gp_trial *trial) {

@@ -23,6 +23,8 @@ typedef struct {
 /* What the back end says about a trial. */
 typedef struct {
     const char *file_name, *source;
+    const char
+        *second_source;      /* Optional: is linked with the first. CMake's check leaves it out. */
     gp_strings flags;        /* They follow the source, and the user's flags. */
     const char *fingerprint; /* Changes when the toolchain does. */
     const char *subject;     /* Optional: tells it from other trials of the same toolchain. */
@@ -41,6 +43,8 @@ GP_INTERNAL const char *gp_trial_compile(gp_context *context, const gp_trial *tr
 /* A failure of gp_trial_run as a reason: whether the compiler or CMake is at fault, and how. */
 GP_INTERNAL const char *gp_trial_explain(gp_context *context, const gp_trial *trial,
                                          const char *failure);
+/* Ends the problem of a toolkit that has failed with a fix, unless that is NULL. */
+GP_INTERNAL void gp_toolkit_add_fix(gp_context *context, gp_toolkit *toolkit, const char *fix);
 /* Whether gp_trial_run would pass without running anything. */
 GP_INTERNAL bool gp_trial_passed_before(gp_context *context, const gp_trial *trial);
 /* CMAKE_<LANG>_ARCHITECTURES while CMake examines the compiler; NULL to leave it unset. */

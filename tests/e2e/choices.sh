@@ -97,7 +97,7 @@ END
         absent out.d/demo-build-cuda.pc
     done
     generate "CUDACXX=$NVCC" CUDAHOSTCXX=g++-14 --
-    said 'cuda is off' 'The cause is the host compiler g++-14' "CUDAHOSTCXX=$WORK/compilers/g++-12"
+    said 'cuda is off' 'the cause is the host compiler g++-14' "CUDAHOSTCXX=$WORK/compilers/g++-12"
 }
 
 test_a_failed_trial_fails_with_sigchld_ignored() {

@@ -1,26 +1,8 @@
 # shellcheck shell=sh
 # gpuprobe doctor.
 
-# Leaves no real compiler on PATH, but the tools that the cases use.
-only_simulated_toolkits() {
-    for tool in awk cat chmod cp dirname env find grep head id ln mkdir mktemp mv rm script sed seq sh \
-        tail touch tr wc xargs; do
-        ! command -v $tool >/dev/null || ln -s "$(command -v $tool)" "$WORK/bin"
-    done
-    PATH=$WORK/bin:$PREFIX/bin
-}
-
-installed_toolkit() { toolkit "$1" "$GPUPROBE_SYSROOT/usr/local/${2:-cuda}"; }
-
-# doctor EXIT-CODE [OPTION...]: reads its JSON, and leaves its text for `said`.
-doctor() {
-    doctor_code=$1
-    shift
-    exits "$doctor_code" gpuprobe doctor --json "$@"
-    read_json
-    exits "$doctor_code" gpuprobe doctor "$@"
-    same "$(cat "$WORK/err")" '' 'standard error'
-}
+# shellcheck source=tests/support/doctor.sh
+. "$SUPPORT/doctor.sh"
 
 test_a_machine_that_is_ready() {
     only_simulated_toolkits

@@ -283,3 +283,46 @@ test_check_and_run_name_the_override() {
     said HSA_OVERRIDE_GFX_VERSION=10.3.0
     succeeds env HSA_OVERRIDE_GFX_VERSION=10.3.0 gpuprobe run --backend hip --architectures gfx1030 -- true
 }
+
+test_a_library_without_kernels_for_the_chip() {
+    rocm 6.2 gfx1030 gfx1031 gfx1036 gfx1100
+    export ROCM_PATH="$WORK/rocm-6.2"
+    rocblas_in "$ROCM_PATH" gfx1030 gfx1100
+    touch "$ROCM_PATH/lib/rocblas/library/Kernels.so-000-gfx1031.hsaco"
+    machine 'amd gfx1031' rocr
+    generate_as 0 ,libraries=rocblas
+    said 'warning: rocm is off: rocblas has no kernels for' HSA_OVERRIDE_GFX_VERSION=10.3.0
+    HSA_OVERRIDE_GFX_VERSION=10.3.0 generate_as 0 ,libraries=rocblas
+    said 'gpuprobe: rocm is on: for gfx1030'
+    generate_as 0 ,libraries=rocblas,mode=on
+    said 'warning: rocm is on: for gfx1031; rocblas has no kernels'
+    generate_as 0 ,libraries=rocblas --build-for gfx1031
+    said 'gpuprobe: rocm is on'
+    mkdir -p own/gfx1031
+    ROCBLAS_TENSILE_LIBPATH=$WORK/own generate_as 0 ,libraries=rocblas
+    said 'gpuprobe: rocm is on: for gfx1031'
+    machine 'amd gfx1036 gfx1100' rocr
+    generate_as 0 ,libraries=rocblas
+    said 'warning: rocm is on' 'Fix: set HIP_VISIBLE_DEVICES=1,'
+    generate_as 0 ,libraries=rocblas,min-devices=2
+    said 'rocm is off'
+    rm -r "$ROCM_PATH/lib/rocblas"
+    generate_as 0 ,libraries=rocblas,min-devices=2
+    said 'gpuprobe: rocm is on'
+}
+
+test_a_question_for_another_back_end() {
+    machine 'amd gfx90a'
+    for command in check archs; do
+        exits 1 gpuprobe $command
+        said 'no NVIDIA GPU was found' 'use --backend hip'
+    done
+    exits 77 gpuprobe run -- true
+    said 'use --backend hip'
+    machine 'amd gfx90a' 'host T4 error=803'
+    exits 1 gpuprobe check
+    did_not_say --backend
+    machine intel
+    exits 1 gpuprobe archs
+    did_not_say --backend
+}

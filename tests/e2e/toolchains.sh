@@ -206,7 +206,7 @@ test_what_reaches_the_build_is_checked() {
     configure -DCMAKE_CUDA_COMPILER_LAUNCHER= -DCMAKE_CUDA_FLAGS_RELEASE=-Xptxas=--no-such-option
     said 'cuda is OFF' no-such-option
     configure -DCMAKE_CUDA_FLAGS_RELEASE= -DCMAKE_CUDA_FLAGS=-Xptxas=--no-such-option
-    said "The cause is among the flags '-Xptxas=--no-such-option'"
+    said "take '-Xptxas=--no-such-option' out of CMAKE_CUDA_FLAGS"
     configure -UCMAKE_CUDA_FLAGS "-DCMAKE_CUDA_COMPILER_LAUNCHER=$WORK/launcher"
     said 'cuda is ON'
     holds launched FROM_THE_TOOLCHAIN_FILE
@@ -252,7 +252,7 @@ test_advice_works() {
     said "select it with $cure in a fresh build directory"
     rm -r "$BUILD"
     configure "$cure" "-DCMAKE_CUDA_HOST_COMPILER=$NEW_GCC/g++"
-    said 'cuda is OFF' 'unsupported GNU version' "It builds with CUDAHOSTCXX=$(command -v g++)"
+    said 'cuda is OFF' 'unsupported GNU version' "Fix: set CUDAHOSTCXX=$(command -v g++)"
     CUDAHOSTCXX=$(command -v g++) builds
     said 'cuda is ON: for 70-real'
     builds

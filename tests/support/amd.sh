@@ -89,3 +89,12 @@ layer_rocr() {
     # A sanitizer loads the system's C++ library first, which is too old for the newer runtime.
     case ${1:-},$TEST_CFLAGS in old,*) ;; *-fsanitize*) LD_PRELOAD="$LD_PRELOAD $TEST_TOOLS/rocr/lib/libstdc++.so.6" ;; esac
 }
+
+# rocblas_in PREFIX CHIP...: rocBLAS's files, with kernels for those chips.
+rocblas_in() {
+    blas_prefix=$1
+    shift
+    mkdir -p "$blas_prefix/lib/rocblas/library" "$blas_prefix/include/rocblas"
+    touch "$blas_prefix/lib/librocblas.so" "$blas_prefix/include/rocblas/rocblas.h"
+    for chip; do touch "$blas_prefix/lib/rocblas/library/TensileLibrary_lazy_$chip.dat"; done
+}

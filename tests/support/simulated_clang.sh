@@ -9,5 +9,7 @@ case " $* " in
     echo "Found HIP installation: $home, version 0.0.0"
     echo " \"clang\" \"-cc1\" \"-mlink-builtin-bitcode\" \"$home/bitcode/ocml.bc\""
     ;;
+*' -fcf-protection=none '*) ;;
+*' -fcf-protection'*) echo "error: option 'cf-protection=return' cannot be specified on this target" && exit 1 ;;
 *) [ ! -e "$home/complaint" ] || ! cat "$home/complaint" ;;
 esac

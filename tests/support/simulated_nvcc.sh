@@ -23,6 +23,12 @@ case $1 in
     exit
     ;;
 esac
+all="${NVCC_PREPEND_FLAGS:-} $* ${NVCC_APPEND_FLAGS:-}"
+case $all in
+*--no-such-flag*) echo "nvcc fatal   : Unknown option '--no-such-flag'" >&2 && exit 1 ;;
+*-flto*-fno-lto*) ;;
+*-flto*.cu\ *.cu\ * | *.cu\ *.cu\ *-flto*) echo "Error: symbol 'fatbinData' is already defined" >&2 && exit 1 ;;
+esac
 host=default
 for word; do
     case $word in

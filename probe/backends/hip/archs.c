@@ -263,6 +263,25 @@ static const char *change_override(gp_context *context, const gp_built_code *cod
                      (unsigned)other.rank & 15);
 }
 
+/* The first release of ROCm, from 6.0 on, whose libraries and whose PyTorch have code for a chip.
+ */
+static gp_releases releases_for_gfx(const gp_device *device) {
+    static const struct {
+        int64_t first;
+        const char *chips[7];
+    } releases[] = {
+        {6000, {"gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1101"}},
+        {6040, {"gfx1102", "gfx1200", "gfx1201"}},
+        {7000, {"gfx950"}},
+        {7010, {"gfx1150", "gfx1151"}},
+    };
+    for (size_t i = 0; i < GP_COUNT(releases); i++)
+        for (const char *const *chip = releases[i].chips; *chip; chip++)
+            if (gp_equal(device->architecture, *chip))
+                return (gp_releases){releases[i].first, GP_NO_LAST_RELEASE};
+    return (gp_releases){0, GP_NO_LAST_RELEASE};
+}
+
 /* Before HIP 7.16, which ROCm 10.1 has, the runtime gives up on a program's code at the first GPU
  * that has none. Later ones pass over that GPU (ROCm/rocm-systems, pull request 9498). */
 static bool gives_up_at_gpu_without_code(int64_t runtime) {
@@ -365,6 +384,7 @@ GP_INTERNAL const gp_code gp_hip_code = {
     .loads = gfx_loads,
     .advise = advise_on_gfx,
     .work_around = change_override,
+    .releases_for = releases_for_gfx,
     .gpus_of_arch = gpus_of_gfx,
     .needs_code_for_every_gpu = gives_up_at_gpu_without_code,
     .serve = serve_with_chip,

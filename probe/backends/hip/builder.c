@@ -158,6 +158,8 @@ static void try_hip_toolkit(gp_context *context, gp_toolkit *toolkit, const gp_b
     if (failure)
         toolkit->problem =
             retry_with_flags(context, toolkit, trial, gp_trial_explain(context, &trial, failure));
+    if (failure && toolkit->problem)
+        gp_toolkit_add_fix(context, toolkit, gp_fix_among_flags(context, &trial));
 }
 
 /* A compiler may list a generic target and need a flag for it, and a chip may lack a feature. */
@@ -234,6 +236,7 @@ const gp_builder *gp_hip_builder(void) {
         .try_archs = try_special_archs,
         .is_default_list = is_default_chip_list,
         .describe_trial = describe_hip_trial,
+        .pitfalls = &gp_hip_pitfalls,
     };
     return &builder;
 }

@@ -3,9 +3,10 @@
 #define GP_BACKENDS_HIP_TOOLKIT_H
 
 #include "plan/code.h"
-#include "toolkit/builder.h"
+#include "toolkit/pitfalls.h"
 
 GP_INTERNAL const gp_builder *gp_hip_builder(void);
+GP_INTERNAL_OBJECT const gp_pitfalls gp_hip_pitfalls;
 GP_INTERNAL void gp_hip_steer(struct gp_steering *steering);
 
 GP_INTERNAL gp_toolkit gp_hip_find(gp_context *context, const gp_settings *settings,

@@ -60,7 +60,7 @@ bool gp_cuda_is_translated(const gp_device *device) {
 /* Which CUDA release builds for what. nvcc is asked where it can say; this serves the releases
  * before 11.1, which cannot, and advice about releases that are not installed. */
 
-enum { STILL_SUPPORTED = INT32_MAX, A_FORMS_SINCE = 12000, F_FORMS_SINCE = 12090 };
+enum { STILL_SUPPORTED = GP_NO_LAST_RELEASE, A_FORMS_SINCE = 12000, F_FORMS_SINCE = 12090 };
 
 static const struct {
     int number, first, last;

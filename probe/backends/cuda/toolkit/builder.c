@@ -227,6 +227,7 @@ const gp_builder *gp_cuda_builder(void) {
         .is_default_list = gp_cuda_is_default_list,
         .chooses_host = leaves_host_compiler_open,
         .describe_trial = describe_cuda_trial,
+        .pitfalls = &gp_cuda_pitfalls,
     };
     return &builder;
 }

@@ -1,7 +1,8 @@
-/* Finds the host compiler with which a toolkit works, or else the cause of its failure. Only a
- * cure that passed a trial is advised. */
+/* Finds the host compiler with which a toolkit works, or else the cause of its failure. A
+ * change of settings is advised only if it has passed a trial. */
 #include "backends/cuda/toolkit/toolkit.h"
 
+#include "base/number.h"
 #include "os/files.h"
 #include "os/system.h"
 
@@ -98,8 +99,14 @@ static bool is_usual_host(gp_context *context, const char *host) {
                                         identity_of_compiler(context, usual)));
 }
 
-/* Finding the host compiler with which a toolkit works, or else the cause of its failure. Only a
- * cure that passed a trial is advised. */
+/* With -flto, the host compiler merges the sources, and each of nvcc's defines the same symbol. */
+GP_INTERNAL const gp_pitfalls gp_cuda_pitfalls = {
+    .bad_flag = "-flto",
+    .antidote = "-fno-lto",
+    .host_flag_start = "-Xcompiler=",
+    .second_source = "__global__ void second_trial(int *out) { *out = 2; }\n",
+    .own_variables = "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS",
+};
 
 static gp_trial with_host(gp_trial trial, const char *host) {
     trial.setup.host_compiler = *host ? host : NULL;
@@ -114,24 +121,20 @@ static const char *host_label(const char *host) {
     return *host ? host : "nvcc's default host compiler";
 }
 
-/* glibc 2.41 began to declare functions, such as cospi, that CUDA declares differently. */
-static const char *describe_failure(gp_context *context, const gp_trial *trial,
-                                    const char *failure) {
-    const char *problem = gp_trial_explain(context, trial, failure);
-    bool is_glibc = gp_contains(problem, "mathcalls.h") || gp_contains(problem, "math-vector.h");
-    return is_glibc ? gp_format(context, "%s; this system's glibc is too new for it", problem)
-                    : problem;
-}
-
-static const char *cure_by_flags(gp_context *context, gp_trial trial) {
-    const char *flags = trial.setup.flags;
-    if (!flags || !*flags || !gp_trial_kernel(context, &trial))
+/* For a failure whose words show what has to be installed; else NULL. */
+static const char *cure_by_installing(gp_context *context, const char *problem, bool may_choose) {
+    /* glibc 2.41 began to declare functions, such as cospi, that CUDA declares differently. */
+    if (gp_contains(problem, "mathcalls.h") || gp_contains(problem, "math-vector.h"))
+        return "install a newer CUDA toolkit, or build in a container of an older system: this "
+               "system's glibc is too new for this toolkit";
+    const char *limit = strstr(problem, "gcc versions later than ");
+    int64_t newest =
+        gp_skip(&limit, "gcc versions later than ") ? gp_read_digits(&limit, 10, 3) : GP_UNKNOWN;
+    if (newest == GP_UNKNOWN)
         return NULL;
-    trial.setup.flags = NULL;
-    if (gp_trial_kernel(context, &trial))
-        return NULL;
-    return gp_format(context, "The cause is among the flags '%s' (%s): it builds without them",
-                     flags, trial.setup.cmake ? "CMAKE_CUDA_FLAGS" : "CUDAFLAGS");
+    return gp_format(context, "install g++-%" PRId64 ", the newest GCC that this nvcc accepts, %s",
+                     newest,
+                     may_choose ? "and GpuProbe will find it" : "and name it as the host compiler");
 }
 
 static const char *cure_by_host_compiler(gp_context *context, const gp_trial *trial) {
@@ -144,9 +147,9 @@ static const char *cure_by_host_compiler(gp_context *context, const gp_trial *tr
             continue;
         bool by_option =
             trial->setup.words.host_compiler && !gp_equal(gp_own_variable("CUDAHOSTCXX"), named);
-        return gp_format(context, "The cause is the host compiler %s. It builds with %s=%s%s",
-                         named, by_option ? trial->setup.words.host_compiler : "CUDAHOSTCXX", host,
-                         by_option ? "" : " in the environment");
+        return gp_format(context, "set %s=%s%s, since the cause is the host compiler %s",
+                         by_option ? trial->setup.words.host_compiler : "CUDAHOSTCXX", host,
+                         by_option ? "" : " in the environment", named);
     }
     return NULL;
 }
@@ -195,15 +198,19 @@ void gp_cuda_try(gp_context *context, gp_toolkit *toolkit, const gp_build_setup 
                               host_label(hosts.items[0]), problem);
             return;
         }
-        problem = problem ? problem : describe_failure(context, &each, failure);
+        problem = problem ? problem : gp_trial_explain(context, &each, failure);
+        if (gp_contains(failure, "fatbinData")) /* It comes of -flto, with any GCC. */
+            break;
         /* Beyond the usual host compiler, another cures only what fails without CMake too. */
         if (is_usual_host(context, hosts.items[i]) && setup->cmake &&
             !gp_trial_kernel(context, &each))
             break;
     }
     trial = with_host(trial, first_host(hosts));
-    const char *cure = cure_by_flags(context, trial);
+    const char *cure = gp_fix_among_flags(context, &trial);
     if (!cure && !may_choose && !toolkit->clang)
         cure = cure_by_host_compiler(context, &trial);
-    toolkit->problem = cure ? gp_format(context, "%s. %s", problem, cure) : problem;
+    toolkit->problem = problem;
+    gp_toolkit_add_fix(context, toolkit,
+                       gp_or(cure, cure_by_installing(context, gp_or(problem, ""), may_choose)));
 }

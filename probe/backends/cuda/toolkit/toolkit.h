@@ -3,9 +3,10 @@
 #define GP_BACKENDS_CUDA_TOOLKIT_TOOLKIT_H
 
 #include "backends/cuda/toolkit/archs.h"
-#include "toolkit/builder.h"
+#include "toolkit/pitfalls.h"
 
 GP_INTERNAL const gp_builder *gp_cuda_builder(void);
+GP_INTERNAL_OBJECT const gp_pitfalls gp_cuda_pitfalls;
 GP_INTERNAL void gp_cuda_steer(struct gp_steering *steering);
 
 /* These only look at files. */
