@@ -3,6 +3,8 @@
 #include "stages.c"
 
 #include "output/capture_text.c"
+#include "output/diagnosis_json.c"
+#include "output/diagnosis_text.c"
 #include "output/installed.c"
 #include "output/scrub.c"
 
@@ -18,14 +20,18 @@
 #include "module/question.c"
 #include "module/state.c"
 
+#include "cli/ask_inspect.c"
 #include "cli/autoconf.c"
 #include "cli/console.c"
 #include "cli/doctor.c"
+#include "cli/doctor_python.c"
+#include "cli/doctor_toolkits.c"
 #include "cli/env.c"
 #include "cli/env_cmake.c"
 #include "cli/env_files.c"
 #include "cli/env_print.c"
 #include "cli/env_verdict.c"
+#include "cli/frameworks.c"
 #include "cli/generate.c"
 #include "cli/help.c"
 #include "cli/kept_environment.c"

@@ -1,9 +1,8 @@
-/* The machine and each toolkit, with what to do next. */
-#include "cli/commands.h"
+/* `gpuprobe doctor`: the machine, each toolkit and each framework, and then the conclusion. */
+#include "cli/doctor.h"
 
 #include "detect/probe.h"
 #include "detect/system_files.h"
-#include "output/report.h"
 #include "output/scrub.h"
 
 #include <stdio.h>
@@ -50,142 +49,149 @@ static void note_target(gp_context *context, gp_strings *notes, const char *sett
                 setting, value));
 }
 
-/* The first toolkit that builds, or NULL. */
-static const gp_decision *first_that_builds(const gp_decisions *toolkits) {
-    for (size_t i = 0; i < toolkits->count; i++)
-        if (toolkits->items[i].plan.outcome == GP_PLAN_ON)
-            return &toolkits->items[i];
-    return NULL;
-}
+/* How likely it is that the user cares about a back end. A processor's graphics are in most
+ * machines, whether or not anyone means to compute on them. */
+enum { NO_HARDWARE, ONLY_INTEGRATED, OTHER_HARDWARE };
 
-static const char *step_to_select(const gp_build *build, const gp_finding *finding,
-                                  const gp_toolkit *toolkit) {
-    gp_context *context = build->context;
-    const char *option = build->parts[finding->backend].setup.words.compiler;
-    const gp_toolkit *first = &finding->toolkits.items->toolkit;
-    const char *choice =
-        option && toolkit->compiler
-            ? gp_format(context, "%s=%s with archs and generate", option, toolkit->compiler)
-            : gp_toolkit_label(context, toolkit);
-    if (first->is_named && first->origin)
-        return gp_format(context, "use %s, or change %s", choice, first->origin);
-    return gp_format(context, "use %s; gpuprobe env and gpuprobe_component() do so by themselves",
-                     choice);
-}
-
-static void conclude_with_usable_gpu(gp_build *build, gp_finding *finding) {
-    gp_context *context = build->context;
-    const char *title = gp_backend_at(finding->backend)->title, *step = NULL;
-    const gp_decision *best = first_that_builds(&finding->toolkits);
-    finding->ready = best != NULL;
-    if (best && best == finding->toolkits.items) {
-        finding->summary = "is ready: a GPU is usable, and the toolkit builds for it";
-    } else if (best) {
-        finding->summary = "is ready, but not with the toolkit that is found first";
-        step = step_to_select(build, finding, &best->toolkit);
-    } else if (finding->toolkits.count) {
-        finding->summary = "has a usable GPU, but no toolkit builds for it";
-        step = gp_format(
-            context,
-            "mend the cause above, or install a %s toolkit that fits the GPU and the driver",
-            title);
-    } else {
-        finding->summary = "has a usable GPU, but no toolkit";
-        step = gp_format(context, "to build, install a %s toolkit: %s", title,
-                         gp_or(build->parts[finding->backend].toolkit.problem, "none was found"));
+static int weight_of_backend(const gp_report *machine, gp_backend_id id) {
+    const gp_verdict *verdict = &machine->verdicts[id];
+    size_t integrated = 0, all = 0;
+    if (!gp_verdict_saw_hardware(verdict))
+        return verdict->failed_to_look ? ONLY_INTEGRATED : NO_HARDWARE;
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const gp_device *device = &machine->devices.items[i];
+        all += gp_device_is_for(device, id);
+        integrated += gp_device_is_for(device, id) && gp_equal(device->kind, "integrated");
     }
-    gp_strings_add_new(context, &finding->next_steps, step);
+    return all && integrated == all ? ONLY_INTEGRATED : OTHER_HARDWARE;
 }
 
-static void conclude_without_usable_gpu(gp_context *context, gp_finding *finding,
-                                        const gp_verdict *verdict) {
-    finding->summary =
-        gp_format(context, "has no usable GPU (%s)%s", gp_status_name(verdict->status),
-                  finding->toolkits.count ? "" : ", and no toolkit");
-    for (size_t i = 0; i < finding->toolkits.count; i++) { /* The plan would repeat the verdict. */
-        gp_decision *decision = &finding->toolkits.items[i];
-        decision->plan.reason = gp_or(decision->toolkit.problem, "no GPU is usable");
+static void diagnose_backends(gp_doctor *doctor, gp_build *build) {
+    gp_context *context = doctor->context;
+    gp_diagnosis *diagnosis = &doctor->diagnosis;
+    for (int weight = OTHER_HARDWARE; weight >= NO_HARDWARE; weight--) {
+        for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
+            if (weight_of_backend(&diagnosis->machine, id) != weight)
+                continue;
+            show_progress(
+                context, gp_format(context, "trying each %s toolkit...", gp_backend_at(id)->title));
+            gp_diagnose_backend(doctor, build, id);
+            gp_strings variables = gp_split(context, gp_builder_of(id)->archs_variables, " ");
+            for (size_t i = 0; i < variables.count && weight != NO_HARDWARE; i++)
+                note_target(context, &diagnosis->notes, variables.items[i],
+                            gp_own_variable(variables.items[i]));
+        }
     }
-    if (!verdict->fix && !gp_verdict_saw_hardware(verdict))
-        gp_strings_add(context, &finding->next_steps,
-                       "to build for other machines, set GPUPROBE_BUILD_FOR to portable, or to a "
-                       "report saved there with gpuprobe --json");
+    if (diagnosis->findings.count)
+        doctor->main_backend = diagnosis->findings.items->backend;
 }
 
-/* A program loads the driver that its toolkit holds, whichever one was asked here. */
-static void note_other_drivers(gp_context *context, const gp_finding *finding, const char *asked,
-                               gp_strings *notes) {
-    const gp_builder *builder = gp_builder_of(finding->backend);
-    const char *file = asked ? gp_path_resolve(context, asked) : NULL;
-    for (size_t i = 0; file && builder->driver_in && i < finding->toolkits.count; i++) {
-        const gp_toolkit *toolkit = &finding->toolkits.items[i].toolkit;
-        const char *own = toolkit->problem ? NULL : builder->driver_in(context, toolkit);
-        if (own && !gp_equal(gp_path_resolve(context, own), file))
-            gp_strings_add(context, notes,
-                           gp_format(context,
-                                     "the GPUs above are as %s sees them, but %s has another "
-                                     "runtime, %s. To ask that one, set %s to its prefix, and keep "
-                                     "the other out of LD_LIBRARY_PATH",
-                                     asked, gp_toolkit_label(context, toolkit), own,
-                                     builder->root_variable));
+static gp_trouble trouble_of_framework(gp_context *context, const gp_framework_finding *framework) {
+    return (gp_trouble){gp_format(context, "%s %s", framework->name,
+                                  gp_equal(framework->verdict, "fails") ? "cannot use the GPU"
+                                                                        : "runs only in part"),
+                        framework->fix};
+}
+
+/* What keeps the machine from being ready. A GPU comes before a framework, and that before a
+ * toolkit, which many of its users do not need. */
+static gp_trouble first_obstacle(const gp_doctor *doctor) {
+    const gp_diagnosis *diagnosis = &doctor->diagnosis;
+    const gp_finding *foremost = diagnosis->findings.items;
+    if (!diagnosis->findings.count)
+        return (gp_trouble){"no back end has a GPU or a toolkit here", NULL};
+    bool any_is_ready = false;
+    for (size_t i = 0; i < diagnosis->findings.count; i++)
+        any_is_ready = any_is_ready || diagnosis->findings.items[i].ready;
+    bool has_gpu = diagnosis->machine.verdicts[foremost->backend].status == GP_USABLE;
+    for (size_t i = 0; i < diagnosis->frameworks.count && (has_gpu || any_is_ready); i++) {
+        const gp_framework_finding *framework = &diagnosis->frameworks.items[i];
+        if (framework->is_essential && gp_equal(framework->verdict, "fails"))
+            return trouble_of_framework(doctor->context, framework);
     }
+    return any_is_ready ? (gp_trouble){0} : foremost->troubles.items[0];
 }
 
-static void diagnose_backend(gp_build *build, gp_backend_id id, gp_diagnosis *diagnosis) {
-    gp_context *context = build->context;
-    const gp_backend *backend = gp_backend_at(id);
-    const gp_verdict *verdict = &diagnosis->machine.verdicts[id];
-    gp_component component = {.name = "kernels",
-                              .kind = backend->code ? GP_USES_COMPILER : GP_USES_HEADER};
-    gp_finding finding = {.backend = id};
-    component.needs.backend = id;
-    show_progress(context, gp_format(context, "trying each %s toolkit...", backend->title));
-    finding.toolkits = gp_build_survey(build, &component);
-    if (!finding.toolkits.count && !gp_verdict_saw_hardware(verdict) && !verdict->failed_to_look &&
-        !verdict->fix)
-        return;
-    gp_strings_add_new(context, &finding.next_steps, verdict->fix);
-    if (verdict->status == GP_USABLE)
-        conclude_with_usable_gpu(build, &finding);
+/* What does not work on a machine that is ready. */
+static gp_trouble first_limit(const gp_doctor *doctor) {
+    const gp_diagnosis *diagnosis = &doctor->diagnosis;
+    const gp_finding *limited = NULL;
+    for (size_t i = 0; i < diagnosis->findings.count && !limited; i++) {
+        const gp_finding *finding = &diagnosis->findings.items[i];
+        if (finding->troubles.count &&
+            (i == 0 || weight_of_backend(&diagnosis->machine, finding->backend) == OTHER_HARDWARE))
+            limited = finding;
+    }
+    for (size_t i = 0; i < diagnosis->frameworks.count && (!limited || limited->ready); i++) {
+        const gp_framework_finding *framework = &diagnosis->frameworks.items[i];
+        if (framework->fix || (!limited && gp_equal(framework->verdict, "partly")))
+            return trouble_of_framework(doctor->context, framework);
+    }
+    return limited ? limited->troubles.items[0] : (gp_trouble){0};
+}
+
+static const char *what_works(const gp_doctor *doctor) {
+    const gp_diagnosis *diagnosis = &doctor->diagnosis;
+    gp_text text = gp_text_new(doctor->context);
+    for (size_t i = 0; i < diagnosis->findings.count; i++)
+        if (diagnosis->findings.items[i].ready)
+            gp_text_join(&text, ", and ",
+                         gp_format(doctor->context, "%s builds for a usable GPU",
+                                   gp_backend_at(diagnosis->findings.items[i].backend)->title));
+    for (size_t i = 0; i < diagnosis->frameworks.count; i++)
+        if (gp_equal(diagnosis->frameworks.items[i].verdict, "runs"))
+            gp_text_join(&text, ", and ",
+                         gp_format(doctor->context, "%s has code for the GPU",
+                                   diagnosis->frameworks.items[i].name));
+    return text.data;
+}
+
+static void draw_conclusion(gp_doctor *doctor) {
+    gp_context *context = doctor->context;
+    gp_diagnosis *diagnosis = &doctor->diagnosis;
+    gp_trouble trouble = first_obstacle(doctor);
+    diagnosis->ready = !trouble.problem;
+    if (diagnosis->ready)
+        trouble = first_limit(doctor);
+    diagnosis->next_step = trouble.step;
+    if (!diagnosis->ready)
+        diagnosis->conclusion = gp_format(context, "not ready: %s", trouble.problem);
+    else if (trouble.problem)
+        diagnosis->conclusion = gp_format(context, "ready, with a limit: %s", trouble.problem);
     else
-        conclude_without_usable_gpu(context, &finding, verdict);
-    finding.summary = gp_format(context, "%s %s", backend->title, finding.summary);
-    GP_APPEND(context, &diagnosis->findings, finding);
-    note_other_drivers(context, &finding, verdict->driver_path, &diagnosis->notes);
-    gp_strings variables = gp_split(context, backend->builder()->archs_variables, " ");
-    for (size_t i = 0; i < variables.count; i++)
-        note_target(context, &diagnosis->notes, variables.items[i],
-                    gp_own_variable(variables.items[i]));
+        diagnosis->conclusion = gp_format(
+            context, "%s: %s", trouble.step ? "nearly ready" : "ready", what_works(doctor));
 }
 
 int gp_command_doctor(gp_invocation *call) {
     gp_context *context = call->context;
-    gp_diagnosis diagnosis = {.system = describe_system(context, call->settings)};
+    gp_doctor doctor = {call,
+                        context,
+                        {.system = describe_system(context, call->settings)},
+                        gp_python_active(context),
+                        0};
+    gp_diagnosis *diagnosis = &doctor.diagnosis;
     call->settings.launch = call->options.launch != NULL;
     show_progress(context, "asking the drivers...");
-    diagnosis.machine = gp_probe_machine(context, &call->settings, GP_EVERY_BACKEND, NULL);
-    gp_build build = build_for_machine(call, &diagnosis.machine);
-    note_target(context, &diagnosis.notes,
+    diagnosis->machine = gp_probe_machine(context, &call->settings, GP_EVERY_BACKEND, NULL);
+    gp_build build = build_for_machine(call, &diagnosis->machine);
+    note_target(context, &diagnosis->notes,
                 call->options.build_for ? "--build-for" : "GPUPROBE_BUILD_FOR",
                 gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR")));
-    for (int with_hardware = 1; with_hardware >= 0; with_hardware--)
-        for (gp_backend_id id = 0; id < gp_backend_count(); id++)
-            if (gp_verdict_saw_hardware(&diagnosis.machine.verdicts[id]) == with_hardware)
-                diagnose_backend(&build, id, &diagnosis);
+    diagnose_backends(&doctor, &build);
+    show_progress(context, "reading the Python environment...");
+    gp_diagnose_frameworks(&doctor);
     show_progress(context, "");
-    gp_strings_extend(context, &diagnosis.notes, build.notices);
+    gp_strings_extend(context, &diagnosis->notes, build.notices);
     if (gp_is_replayed(call->settings.capture))
-        gp_strings_add(context, &diagnosis.notes,
-                       "the GPUs are a capture's; the system and the toolkits are this computer's");
-    if (!diagnosis.findings.count)
-        gp_strings_add(context, &diagnosis.notes, "no back end has a GPU or a toolkit here");
+        gp_strings_add(
+            context, &diagnosis->notes,
+            "the GPUs are a capture's; the system, the toolkits and Python are this computer's");
+    draw_conclusion(&doctor);
     gp_scrubber scrubber = gp_scrubber_new(context, &call->settings, true);
-    gp_scrub_diagnosis(&scrubber, &diagnosis);
+    gp_scrub_diagnosis(&scrubber, diagnosis);
     gp_print(call,
-             (call->options.json ? gp_diagnosis_as_json : gp_diagnosis_as_text)(context, &diagnosis)
+             (call->options.json ? gp_diagnosis_as_json : gp_diagnosis_as_text)(context, diagnosis)
                  .data);
-    for (size_t i = 0; i < diagnosis.findings.count; i++)
-        if (diagnosis.findings.items[i].ready)
-            return GP_EXIT_YES;
-    return GP_EXIT_NO;
+    return diagnosis->ready ? GP_EXIT_YES : GP_EXIT_NO;
 }

@@ -14,7 +14,7 @@ static const gp_command_entry every_command[] = {
      .exit_status = "0, whatever the machine's status"},
     {"doctor", gp_command_doctor,
      .summary = "Tell what works here, what does not, and the next step.",
-     .exit_status = "0 if a toolkit builds for a usable GPU; 1 if not"},
+     .exit_status = "0 if a toolkit builds for a usable GPU, and no PyTorch fails on it; 1 if not"},
     {"check", gp_command_check,
      .summary = "Tell whether a usable GPU meets the needs, and if not, why.",
      .exit_status = "0 if one does; 1 if not"},

@@ -1,17 +1,14 @@
-/* The report and the diagnosis for people. */
+/* The report for people: the verdict, the devices, and what to do. */
 #include "output/report.h"
 
 #include "base/number.h"
 #include "detect/detector.h"
 #include "detect/saved_report.h"
-#include "gpuprobe.h"
 #include "output/escape.h"
 
 #include <string.h>
 
-/* The report for people: the verdict, the devices, and what to do. */
-
-static void add_report_line(gp_text *out, const char *start, const char *text) {
+void gp_add_report_line(gp_text *out, const char *start, const char *text) {
     gp_text_add(out, start);
     gp_escape_terminal(out, text);
     gp_text_char(out, '\n');
@@ -34,7 +31,7 @@ static void add_device_figures(gp_text *out, const gp_device *device) {
     add_figure(&compute, device->concurrent_threads, "concurrent threads");
     add_figure(&compute, device->clock_mhz, "MHz");
     if (compute.length)
-        add_report_line(out, "      ", compute.data);
+        gp_add_report_line(out, "      ", compute.data);
 
     gp_text_add(&memory, device->total_memory == GP_UNKNOWN
                              ? "unknown"
@@ -43,7 +40,7 @@ static void add_device_figures(gp_text *out, const gp_device *device) {
     if (device->free_memory != GP_UNKNOWN)
         gp_text_format(&memory, ", %s free", gp_size_text(context, device->free_memory));
     add_figure(&memory, device->memory_clock_mhz, "MHz");
-    add_report_line(out, "      ", memory.data);
+    gp_add_report_line(out, "      ", memory.data);
 }
 
 /* What follows a GPU's name and address: the rest of that line, and the lines of its figures. */
@@ -62,7 +59,7 @@ static const char *device_details(gp_context *context, const gp_report *report,
         gp_text_add(&line, ", not usable");
     if (device->compute_mode && !gp_equal(device->compute_mode, "default"))
         gp_text_format(&line, ", in compute mode %s", device->compute_mode);
-    add_report_line(&details, "", line.data);
+    gp_add_report_line(&details, "", line.data);
     if (gp_strings_have(&device->sources, "driver"))
         add_device_figures(&details, device);
     return details.data;
@@ -117,7 +114,7 @@ static const char *prefix_of_lines(gp_context *context, gp_backend_id id) {
 
 static void add_verdict_line(gp_text *out, gp_backend_id id, const gp_verdict *verdict) {
     gp_context *context = out->context;
-    add_report_line(
+    gp_add_report_line(
         out,
         gp_format(context, "%s%s: ", prefix_of_lines(context, id), gp_status_name(verdict->status)),
         gp_or(verdict->reason, ""));
@@ -135,9 +132,9 @@ static void add_driver_and_fix(gp_text *out, gp_backend_id id, const gp_verdict 
         gp_text_join(&driver, ", ",
                      gp_format(context, "kernel module %s", verdict->kernel_version));
     if (driver.length)
-        add_report_line(out, gp_format(context, "%sdriver: ", prefix), driver.data);
+        gp_add_report_line(out, gp_format(context, "%sdriver: ", prefix), driver.data);
     if (verdict->fix)
-        add_report_line(out, gp_format(context, "%sfix: ", prefix), verdict->fix);
+        gp_add_report_line(out, gp_format(context, "%sfix: ", prefix), verdict->fix);
 }
 
 /* The first whose hardware is there. */
@@ -163,41 +160,5 @@ gp_text gp_report_as_text(gp_context *context, const gp_report *report) {
         add_verdict_line(&out, id, verdict);
         add_driver_and_fix(&out, id, verdict);
     }
-    return out;
-}
-
-static void add_toolkit_lines(gp_text *out, const gp_decision *decision) {
-    gp_context *context = out->context;
-    const gp_toolkit *toolkit = &decision->toolkit;
-    const char *label = gp_toolkit_label(context, toolkit);
-    add_report_line(out, "  ",
-                    toolkit->origin ? gp_format(context, "%s, from %s", label, toolkit->origin)
-                                    : label);
-    const char *start =
-        decision->plan.outcome == GP_PLAN_ON ? "      builds: " : "      builds nothing: ";
-    /* With architectures, the reason starts "for 90-real". */
-    add_report_line(out, decision->plan.archs.count ? "      builds " : start,
-                    decision->plan.reason);
-    if (toolkit->host_notice)
-        add_report_line(out, "      ", toolkit->host_notice);
-}
-
-gp_text gp_diagnosis_as_text(gp_context *context, const gp_diagnosis *diagnosis) {
-    gp_text out = gp_text_new(context);
-    gp_report machine = diagnosis->machine;
-    for (size_t i = 0; i < diagnosis->findings.count; i++) /* They are among the next steps. */
-        machine.verdicts[diagnosis->findings.items[i].backend].fix = NULL;
-    add_report_line(&out, "gpuprobe " GPUPROBE_VERSION_STRING " on ", diagnosis->system);
-    gp_text_format(&out, "\n%s", gp_report_as_text(context, &machine).data);
-    for (size_t i = 0; i < diagnosis->findings.count; i++) {
-        const gp_finding *finding = &diagnosis->findings.items[i];
-        add_report_line(&out, "\n", finding->summary);
-        for (size_t t = 0; t < finding->toolkits.count; t++)
-            add_toolkit_lines(&out, &finding->toolkits.items[t]);
-        for (size_t s = 0; s < finding->next_steps.count; s++)
-            add_report_line(&out, "  next: ", finding->next_steps.items[s]);
-    }
-    for (size_t i = 0; i < diagnosis->notes.count; i++)
-        add_report_line(&out, i ? "note: " : "\nnote: ", diagnosis->notes.items[i]);
     return out;
 }

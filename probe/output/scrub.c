@@ -204,8 +204,10 @@ static void scrub_advice(gp_scrubber *scrubber, const char **text) {
 }
 
 static void scrub_finding(gp_scrubber *scrubber, gp_finding *finding) {
-    for (size_t i = 0; i < finding->next_steps.count; i++)
-        scrub_advice(scrubber, &finding->next_steps.items[i]);
+    for (size_t i = 0; i < finding->troubles.count; i++) {
+        scrub_advice(scrubber, &finding->troubles.items[i].problem);
+        scrub_advice(scrubber, &finding->troubles.items[i].step);
+    }
     for (size_t i = 0; i < finding->toolkits.count; i++) {
         gp_decision *decision = &finding->toolkits.items[i];
         scrub_text(scrubber, &decision->toolkit.compiler);
@@ -230,5 +232,12 @@ void gp_scrub_diagnosis(gp_scrubber *scrubber, gp_diagnosis *diagnosis) {
     }
     for (size_t i = 0; i < diagnosis->findings.count; i++)
         scrub_finding(scrubber, &diagnosis->findings.items[i]);
+    for (size_t i = 0; i < diagnosis->frameworks.count; i++) {
+        scrub_advice(scrubber, &diagnosis->frameworks.items[i].reason);
+        scrub_advice(scrubber, &diagnosis->frameworks.items[i].fix);
+    }
+    scrub_text(scrubber, &diagnosis->python);
     scrub_texts(scrubber, diagnosis->notes);
+    scrub_advice(scrubber, &diagnosis->conclusion);
+    scrub_advice(scrubber, &diagnosis->next_step);
 }

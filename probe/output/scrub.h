@@ -4,7 +4,7 @@
 
 #include "base/record.h"
 #include "detect/settings.h"
-#include "output/report.h"
+#include "output/diagnosis.h"
 
 typedef struct {
     gp_context *context;

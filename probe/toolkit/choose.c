@@ -360,9 +360,12 @@ gp_decisions gp_decide_with_each_toolkit(gp_build *build, const gp_component *co
         gp_strings_add(context, &seen, identity);
         try_candidate(&it);
         const char *bridge = advice_to_bridge(&it);
-        if (it.grade <= LACKS_A_LIBRARY)
-            it.decision.plan =
+        if (it.grade <= LACKS_A_LIBRARY) {
+            gp_plan refusal =
                 gp_plan_refusal(component, gp_or(toolkit->problem, shortfall_of(&it)));
+            refusal.driver_is_too_old = it.decision.plan.driver_is_too_old;
+            it.decision.plan = refusal;
+        }
         it.decision.plan.reason = gp_format(context, "%s%s", it.decision.plan.reason, bridge);
         GP_APPEND(context, &all, it.decision);
     }

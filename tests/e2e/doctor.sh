@@ -9,9 +9,12 @@ test_a_machine_that_is_ready() {
     machine 'host H100*8' 'file etc/os-release NAME=Some\nPRETTY_NAME="Some Linux 12"\n'
     installed_toolkit 13.0
     doctor 0
-    said "$(gpuprobe --version) on Some Linux 12, Linux " '8 x NVIDIA H100' 'CUDA is ready:' \
+    said "$(gpuprobe --version) on Some Linux 12, Linux " '8 x NVIDIA H100' \
         "CUDA 13.0 ($NVCC), from the usual folder" 'builds for 90-real'
+    ends_with 'ready: CUDA builds for a usable GPU'
     did_not_say next: note: HIP 'Level Zero'
+    json_is ready true
+    json_is next_step null
     [ "$(wc -l <"$WORK/out")" -le 24 ] || fail 'it is more than one screen'
     json_is toolkits.count 1
     json_is toolkits.0.backend cuda
@@ -27,12 +30,14 @@ test_a_toolkit_that_is_too_new_for_the_driver() {
     machine 'host A100 cuda=12020'
     installed_toolkit 13.0
     doctor 1
-    said 'no toolkit builds for it' 'builds nothing:' 12.2 next:
+    said 'no toolkit builds for it' 'builds nothing:' 12.2
+    ends_with 'not ready: CUDA has a usable GPU, but no toolkit builds for it' \
+        "next: install the toolkit of CUDA 12.2, or NVIDIA's driver 580 or later"
     json_is toolkits.0.architectures null
     first=$NVCC
     installed_toolkit 12.4 cuda-12.4
     doctor 0
-    said 'not with the toolkit that is found first' "--nvcc=$NVCC with archs and generate"
+    said 'with a limit: the toolkit that is found first' "--nvcc=$NVCC with archs and generate"
     json_is toolkits.1.architectures 80-real
     succeeds gpuprobe archs "--nvcc=$NVCC"
     printed 80-real
@@ -51,7 +56,7 @@ test_a_toolkit_that_fails_its_trial() {
     lacks "$WORK/out" "$(printf '\033')"
     export CUDACXX=/no/such/nvcc
     doctor 1
-    said "CUDACXX names '/no/such/nvcc'"
+    said "CUDACXX names '/no/such/nvcc'" 'next: correct CUDACXX'
     json_is toolkits.0.compiler null
 }
 
@@ -65,7 +70,7 @@ test_what_is_missing() {
     said 'CUDA has no usable GPU (no-gpu)' 'next: to build for other machines'
     machine 'host H100'
     doctor 1
-    said 'CUDA has a usable GPU, but no toolkit' 'next: to build, install a CUDA toolkit'
+    said 'CUDA has a usable GPU, but no toolkit' 'next: to build, install the toolkit of CUDA 13.0'
     machine 'host H100 error=803'
     installed_toolkit 13.0
     doctor 1
@@ -146,7 +151,7 @@ test_hip_beside_a_broken_cuda() {
     rocm 5.2 gfx908
     export HIPCXX="$CLANG" ROCM_PATH="$WORK/rocm-6.3"
     doctor 0 --launch
-    said 'CUDA has no usable GPU (driver-mismatch)' 'HIP is ready, but' "use HIPCXX=$fitting"
+    said 'CUDA has no usable GPU (driver-mismatch)' 'limit: the toolkit that is found first' "use HIPCXX=$fitting"
     json_is toolkits.0.backend hip
     json_is toolkits.0.architectures null
     json_is toolkits.1.architectures gfx90a
@@ -159,7 +164,7 @@ test_level_zero() {
     said 'Level Zero has a usable GPU, but no toolkit' ZE_ROOT
     amend 'file usr/include/level_zero/ze_api.h'
     doctor 0
-    said 'Level Zero is ready'
+    ends_with 'ready: Level Zero builds'
     json_is toolkits.0.builds true
     json_is toolkits.0.architectures null
 }
@@ -168,7 +173,7 @@ test_with_a_real_hip_compiler() {
     needs_hip_compiler
     machine 'amd gfx90a' 'rocr old'
     succeeds gpuprobe doctor
-    said 'HIP is ready:' 'from HIPCXX builds for gfx90a'
+    said 'ready: HIP builds' 'from HIPCXX builds for gfx90a'
 }
 
 test_with_a_real_nvcc() {
@@ -211,4 +216,85 @@ test_a_compat_library_is_advised_only_if_it_works() {
         exits 1 gpuprobe $command
         said 'cuda-13.0/compat works here'
     done
+}
+
+test_a_back_end_without_hardware_gets_one_line() {
+    machine 'host T4' 'function 0000:00:02.0 8086 46a6 030000 i915'
+    rocm 6.3 gfx90a
+    only_simulated_toolkits
+    installed_toolkit 13.0
+    export HIPCXX="$CLANG"
+    rm "$WORK/rocm-6.3/chips"
+    doctor 0
+    same "$(grep -c HIP "$WORK/out")" 1
+    did_not_say 'builds nothing' next:
+    ends_with 'ready: CUDA builds for a usable GPU' # The processor's graphics are no limit.
+}
+
+test_a_cause_that_toolkits_share_is_given_once() {
+    only_simulated_toolkits
+    machine 'host H100'
+    for release in 12.4 12.9; do
+        installed_toolkit $release cuda-$release
+        echo 'error: gcc versions later than 13 are not supported!' >"${NVCC%/bin/*}/complaint"
+    done
+    doctor 1
+    same "$(grep -c 'later than 13' "$WORK/out") $(grep -c 'g++-13' "$WORK/out")" '1 1'
+    said 'for the same reason as CUDA 12.9'
+    ends_with 'next: install g++-13'
+}
+
+test_a_gpu_that_the_toolkit_has_dropped() {
+    only_simulated_toolkits
+    machine 'host GTX1080 flavour=closed'
+    installed_toolkit 13.0
+    doctor 1
+    ends_with 'next: install the toolkit of CUDA 12.9'
+    machine 'host GTX1080 RTX4090 flavour=closed'
+    installed_toolkit 13.0
+    doctor 0
+    ends_with 'ready, with a limit: no toolkit here builds for all' 'next: install the toolkit of CUDA 12.9'
+    installed_toolkit 12.9 cuda-12.9
+    doctor 0
+    ends_with "next: use --nvcc=$NVCC"
+}
+
+test_ptx_that_does_not_load() {
+    only_simulated_toolkits
+    machine 'host H100 cuda=12040'
+    installed_toolkit 12.9
+    doctor 0
+    ends_with 'ready, with a limit: PTX from CUDA 12.9'
+    installed_toolkit 12.4 cuda-12.4
+    doctor 0
+    ends_with 'next: where a program needs PTX, build it with CUDA 12.4'
+}
+
+test_the_limits_of_a_rocm() {
+    machine 'amd gfx1031' rocr
+    rocm 6.2 gfx1030 gfx1031
+    only_simulated_toolkits
+    export ROCM_PATH="$WORK/rocm-6.2" CXXFLAGS='-O2 -fcf-protection'
+    doctor 0
+    ends_with 'ready, with a limit: CXXFLAGS has -fcf-protection' \
+        'next: for such a project, add -fcf-protection=none at the end of CXXFLAGS'
+    CXXFLAGS="$CXXFLAGS -fcf-protection=none"
+    rocblas_in "$ROCM_PATH" gfx1030
+    doctor 0
+    did_not_say CXXFLAGS
+    ends_with 'ready, with a limit: rocblas has no kernels' \
+        'next: try the code for its sibling gfx1030 with HSA_OVERRIDE_GFX_VERSION=10.3.0'
+    export HSA_OVERRIDE_GFX_VERSION=10.3.0
+    doctor 0
+    ends_with 'ready: HIP builds'
+}
+
+test_a_processors_graphics_that_keep_hip_from_building() {
+    machine 'amd gfx1036 gfx1100' rocr
+    rocm 6.2 gfx1100
+    only_simulated_toolkits
+    export ROCM_PATH="$WORK/rocm-6.2"
+    doctor 1
+    said '(gfx1100) at 0000:41:00.0, HIP device 1'
+    ends_with 'next: set HIP_VISIBLE_DEVICES=1,'
 }

@@ -1,0 +1,211 @@
+/* Whether each framework of the active Python environment can use this machine's GPUs. */
+#include "cli/doctor.h"
+
+#include "base/number.h"
+#include "cli/ask_inspect.h"
+#include "toolkit/pitfalls.h"
+
+typedef struct {
+    gp_doctor *doctor;
+    gp_context *context;
+    const gp_report *machine;
+    const gp_framework *framework;
+    gp_backend_id backend; /* The framework's own; GP_UNKNOWN in a build for the CPU. */
+    gp_framework_finding finding;
+} framework_case;
+
+/* Returns true, so that a check can end with it. */
+static bool rule_on_framework(framework_case *it, const char *verdict, const char *reason,
+                              const char *fix) {
+    it->finding.verdict = verdict;
+    it->finding.reason = reason;
+    it->finding.fix = fix;
+    return true;
+}
+
+static const char *build_to_install(const framework_case *it, gp_backend_id id) {
+    return gp_advise_framework(it->context, it->framework->name, id,
+                               gp_releases_for_machine(it->machine, id),
+                               it->machine->verdicts[id].driver_version);
+}
+
+/* Each of the checks below returns whether it has settled the finding. */
+
+static bool check_its_backend(framework_case *it) {
+    gp_context *context = it->context;
+    gp_backend_id foremost = it->doctor->main_backend;
+    const gp_verdict *own = it->backend == GP_UNKNOWN ? NULL : &it->machine->verdicts[it->backend];
+    const char *title = gp_backend_at(own ? it->backend : foremost)->title;
+    if (own && own->status == GP_USABLE && !it->framework->defect)
+        return false;
+    if (own && own->status != GP_USABLE && gp_verdict_saw_hardware(own))
+        return rule_on_framework(it, "fails", gp_format(context, "no GPU is usable with %s", title),
+                                 own->fix);
+    if (it->machine->verdicts[foremost].status != GP_USABLE)
+        return rule_on_framework(it, NULL, "no GPU is usable", NULL);
+    const char *fix = build_to_install(it, foremost);
+    if (!fix)
+        return rule_on_framework(it, NULL, "no build of it for this machine's GPU is known", NULL);
+    if (it->framework->defect)
+        return rule_on_framework(it, "fails", it->framework->defect,
+                                 gp_format(context, "%s, then %s", it->framework->defect_fix, fix));
+    return rule_on_framework(it, "fails",
+                             own ? gp_format(context, "this machine's GPU is from %s",
+                                             gp_backend_at(foremost)->vendor_title)
+                                 : "it has no code for any GPU",
+                             fix);
+}
+
+static bool check_its_release(framework_case *it) {
+    gp_context *context = it->context;
+    const char *title = gp_backend_at(it->backend)->title;
+    gp_built_code code = {.backend = it->backend, .toolkit = it->framework->toolkit};
+    int64_t driver = it->machine->verdicts[it->backend].driver_version;
+    int64_t needed = gp_oldest_driver_for(&code, false);
+    if (driver == GP_UNKNOWN || driver >= needed)
+        return false;
+    const char *fix = build_to_install(it, it->backend);
+    bool driver_would_do = code.toolkit <= gp_releases_for_machine(it->machine, it->backend).last;
+    return rule_on_framework(
+        it, "fails",
+        gp_format(context, "it needs a driver for %s %s or later, and this one is for %s %s", title,
+                  gp_version_text(context, needed), title, gp_version_text(context, driver)),
+        driver_would_do ? gp_format(context, "%s, or %s", fix,
+                                    gp_code_of(it->backend)->describe_driver(context, needed))
+                        : fix);
+}
+
+static const char *list_of_usable_gpus(const framework_case *it) {
+    gp_archs gpus = {0};
+    for (size_t i = 0; i < it->machine->devices.count; i++) {
+        const gp_device *device = &it->machine->devices.items[i];
+        gp_arch gpu;
+        if (device->uses[it->backend].usable && gp_arch_of_gpu(it->backend, device, &gpu))
+            gp_archs_add(it->context, &gpus, gpu);
+    }
+    return gpus.count ? gp_archs_text(it->context, &gpus) : "none";
+}
+
+/* inspect is given a list, so that no driver is started again. Returns why it has no answer. */
+static const char *read_code_file(const framework_case *it, gp_judged_file *file) {
+    const char *path = it->framework->code_file;
+    const char *inspector = gp_program_beside_us(it->context, GP_INSPECTOR);
+    if (!inspector)
+        return "its code was not read, since that takes " GP_INSPECTOR
+               ", which only an installed GpuProbe has";
+    gp_judged_files files = gp_ask_inspect(it->doctor->call, inspector, (gp_strings){&path, 1},
+                                           list_of_usable_gpus(it));
+    if (files.count && !files.problem)
+        *file = files.items[0];
+    return file->architectures
+               ? NULL
+               : gp_or(files.problem, gp_format(it->context, "%s holds no GPU code", path));
+}
+
+typedef struct {
+    const char *text;
+    gp_archs archs;
+} foreign_list;
+
+static void parse_foreign_list(gp_context *context, void *data) {
+    foreign_list *list = data;
+    list->archs = gp_archs_parse(context, list->text);
+}
+
+static bool check_its_code(framework_case *it, const gp_built_code *code) {
+    gp_context *context = it->context;
+    gp_coverage coverage =
+        gp_judge_machine(context, code, &(gp_needs){.backend = it->backend}, it->machine);
+    gp_arch gpu;
+    if (!coverage.left_out)
+        return false;
+    gp_arch_of_gpu(it->backend, coverage.left_out, &gpu);
+    const char *workaround = gp_or(coverage.hiding_fix, coverage.judgement.workaround);
+    const char *fix = gp_format(context, "%s with code for %s", build_to_install(it, it->backend),
+                                gp_code_of(it->backend)->describe_gpu(context, &gpu));
+    bool runs_on_others = coverage.served && !gp_needs_code_for_every_gpu(it->backend, it->machine);
+    return rule_on_framework(it, runs_on_others ? "partly" : "fails",
+                             gp_format(context, "its code is for %s, %s",
+                                       gp_archs_text(context, &code->archs),
+                                       coverage.judgement.cause),
+                             workaround ? gp_format(context, "%s, or %s", workaround, fix) : fix);
+}
+
+static bool check_its_library(framework_case *it) {
+    gp_library_verdict verdict =
+        gp_judge_library(it->context, &(gp_component){.needs.backend = it->backend},
+                         &it->framework->library, it->machine);
+    return verdict.problem &&
+           rule_on_framework(it, verdict.serves_enough ? "partly" : "fails",
+                             gp_format(it->context, "its %s", verdict.problem), verdict.fix);
+}
+
+/* Without a list of its code, a framework is held against all that its release can build. */
+static bool check_for_dropped_gpu(framework_case *it) {
+    gp_releases span = gp_releases_for_machine(it->machine, it->backend);
+    return it->framework->toolkit > span.last &&
+           rule_on_framework(it, "fails",
+                             gp_format(it->context, "%s has no code for this machine's oldest GPU",
+                                       it->finding.build),
+                             build_to_install(it, it->backend));
+}
+
+static void judge_framework(framework_case *it) {
+    gp_context *context = it->context;
+    const gp_framework *framework = it->framework;
+    if (check_its_backend(it))
+        return;
+    rule_on_framework(it, NULL, "its files do not tell which GPUs it has code for", NULL);
+    if (!gp_code_of(it->backend) || check_its_release(it))
+        return;
+    gp_judged_file file = {.architectures = framework->architectures};
+    if (framework->code_file)
+        it->finding.reason = gp_or(read_code_file(it, &file), it->finding.reason);
+    foreign_list list = {.text = gp_or(file.architectures, "")};
+    gp_attempt(context, parse_foreign_list, &list); /* One that cannot be read stays empty. */
+    gp_built_code code = {it->backend, gp_archs_of(context, &list.archs, it->backend),
+                          framework->toolkit, gp_parse_with(gp_read_version, file.min_driver)};
+    if ((code.archs.count ? check_its_code(it, &code) : check_for_dropped_gpu(it)) ||
+        check_its_library(it))
+        return;
+    if (gp_equal(file.verdict, "partly"))
+        rule_on_framework(it, "partly", file.reason, NULL);
+    else if (code.archs.count)
+        rule_on_framework(
+            it, "runs",
+            gp_format(context, "its code is for %s", gp_archs_text(context, &code.archs)), NULL);
+    else if (framework->only_major && framework->toolkit != GP_UNKNOWN)
+        it->finding.reason =
+            "its release fits the driver and the GPU, and it compiles its kernels as it runs";
+}
+
+static const char *describe_build(gp_context *context, const gp_framework *framework) {
+    if (!framework->backend)
+        return "the CPU";
+    const char *title = gp_platform_title(gp_backend_named(framework->backend));
+    if (framework->toolkit == GP_UNKNOWN)
+        return title;
+    return framework->only_major
+               ? gp_format(context, "%s %" PRId64, title, framework->toolkit / 1000)
+               : gp_format(context, "%s %s", title, gp_version_text(context, framework->toolkit));
+}
+
+void gp_diagnose_frameworks(gp_doctor *doctor) {
+    gp_context *context = doctor->context;
+    gp_diagnosis *diagnosis = &doctor->diagnosis;
+    gp_frameworks frameworks = gp_frameworks_in(context, &doctor->python);
+    diagnosis->python = doctor->python.prefix;
+    for (size_t i = 0; i < frameworks.count; i++) {
+        const gp_framework *framework = &frameworks.items[i];
+        framework_case it = {doctor,
+                             context,
+                             &diagnosis->machine,
+                             framework,
+                             framework->backend ? gp_backend_named(framework->backend) : GP_UNKNOWN,
+                             {framework->name, framework->version,
+                              describe_build(context, framework),
+                              .is_essential = framework->is_essential}};
+        judge_framework(&it);
+        GP_APPEND(context, &diagnosis->frameworks, it.finding);
+    }
+}
