@@ -33,7 +33,10 @@ typedef struct {
     /* Where its code is told of, if it is not compiled as it runs: a file, or a list. */
     const char *code_file, *architectures;
     gp_linked_library library; /* One that it brings along, whose kernels may be separate files. */
+    const char *own_runtime;   /* The file of a driver's library that it brings along; or NULL. */
+    gp_strings needed_libraries;     /* Of its toolkit, which it does not bring along. */
     const char *defect, *defect_fix; /* In how it is installed; else NULL. */
+    bool follows_pytorch; /* It must be built for what PyTorch is, whatever the machine has. */
 } gp_framework;
 
 typedef struct {
@@ -42,11 +45,10 @@ typedef struct {
 } gp_frameworks;
 
 GP_INTERNAL gp_frameworks gp_frameworks_in(gp_context *context, const gp_python *python);
-/* "install ...": the framework's build for a back end, of a release in the span that a driver of
- * that version runs. NULL if it has no build for the back end. */
+/* "install ...": the framework's build for the machine's GPUs of a back end; NULL if there is none.
+ */
 GP_INTERNAL const char *gp_advise_framework(gp_context *context, const char *name,
-                                            gp_backend_id backend, gp_releases span,
-                                            int64_t driver);
+                                            const gp_report *machine, gp_backend_id backend);
 /* What frameworks call a back end's toolkit. */
 GP_INTERNAL const char *gp_platform_title(gp_backend_id backend);
 

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "cli/ask_inspect.h"
+#include "detect/system_files.h"
 #include "toolkit/pitfalls.h"
 
 typedef struct {
@@ -24,9 +25,7 @@ static bool rule_on_framework(framework_case *it, const char *verdict, const cha
 }
 
 static const char *build_to_install(const framework_case *it, gp_backend_id id) {
-    return gp_advise_framework(it->context, it->framework->name, id,
-                               gp_releases_for_machine(it->machine, id),
-                               it->machine->verdicts[id].driver_version);
+    return gp_advise_framework(it->context, it->framework->name, it->machine, id);
 }
 
 /* Each of the checks below returns whether it has settled the finding. */
@@ -43,6 +42,8 @@ static bool check_its_backend(framework_case *it) {
                                  own->fix);
     if (it->machine->verdicts[foremost].status != GP_USABLE)
         return rule_on_framework(it, NULL, "no GPU is usable", NULL);
+    if (it->framework->follows_pytorch)
+        return rule_on_framework(it, "fails", it->framework->defect, it->framework->defect_fix);
     const char *fix = build_to_install(it, foremost);
     if (!fix)
         return rule_on_framework(it, NULL, "no build of it for this machine's GPU is known", NULL);
@@ -73,6 +74,72 @@ static bool check_its_release(framework_case *it) {
         driver_would_do ? gp_format(context, "%s, or %s", fix,
                                     gp_code_of(it->backend)->describe_driver(context, needed))
                         : fix);
+}
+
+/* WSL has no KFD, so only the runtime that was made for it finds a GPU. A copy of that will do. */
+static bool check_its_runtime(framework_case *it) {
+    gp_context *context = it->context;
+    const char *own = it->framework->own_runtime;
+    const char *working = it->machine->verdicts[it->backend].driver_path;
+    gp_settings settings = gp_without_recording(&it->doctor->call->settings);
+    return own && working && gp_system_has(context, &settings, "/dev/dxg") &&
+           gp_file_inspect(own).size != gp_file_inspect(working).size &&
+           rule_on_framework(it, "fails", "it brings its own runtime, which finds no GPU on WSL",
+                             gp_format(context, "replace %s with a copy of %s", own, working));
+}
+
+/* Wherever a framework might load a library from, so that only one that is nowhere is missed. */
+static gp_strings folders_of_libraries(const framework_case *it) {
+    static const char *const usual[] = {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
+                                        "/usr/lib64", "/usr/lib", "/usr/local/lib"};
+    gp_context *context = it->context;
+    const gp_python *python = &it->doctor->python;
+    const gp_settings *settings = &it->doctor->call->settings;
+    const char *local = gp_system_path(context, settings, "/usr/local");
+    const char *wheels = gp_python_file(context, python, "nvidia");
+    gp_strings prefixes = gp_versioned_entries(context, (gp_strings){&local, 1}, "cuda");
+    gp_strings_extend(context, &prefixes,
+                      gp_versioned_entries(context, (gp_strings){&wheels, wheels != NULL}, ""));
+    gp_strings_add_new(context, &prefixes, gp_python_file(context, python, "torch"));
+    gp_strings_add(context, &prefixes, python->prefix);
+    gp_strings folders = gp_search_path(context, "LD_LIBRARY_PATH");
+    for (size_t i = 0; i < 2 * prefixes.count; i++)
+        gp_strings_add(context, &folders,
+                       gp_path_join(context, prefixes.items[i / 2], i % 2 ? "lib64" : "lib"));
+    for (size_t i = 0; i < GP_COUNT(usual); i++)
+        gp_strings_add(context, &folders, gp_system_path(context, settings, usual[i]));
+    return folders;
+}
+
+static bool loader_may_know(const gp_settings *settings, const char *name) {
+#ifdef _WIN32
+    (void)name;
+    return !*settings->sysroot;
+#else
+    return !*settings->sysroot && !gp_shared_object_is_absent(name);
+#endif
+}
+
+static bool check_needed_libraries(framework_case *it) {
+    gp_context *context = it->context;
+    const gp_strings *needed = &it->framework->needed_libraries;
+    gp_strings folders = needed->count ? folders_of_libraries(it) : (gp_strings){0};
+    for (size_t n = 0; n < needed->count; n++) {
+        const char *name = needed->items[n];
+        bool is_there = loader_may_know(&it->doctor->call->settings, name);
+        for (size_t i = 0; i < folders.count && !is_there; i++)
+            is_there = gp_exists(gp_path_join(context, folders.items[i], name));
+        if (!is_there)
+            return rule_on_framework(
+                it, "fails",
+                gp_format(
+                    context,
+                    "it needs %s, which is neither in this environment nor on the loader's path",
+                    name),
+                gp_format(context, "%s, or put the folder of %s in LD_LIBRARY_PATH",
+                          build_to_install(it, it->backend), name));
+    }
+    return false;
 }
 
 static const char *list_of_usable_gpus(const framework_case *it) {
@@ -156,7 +223,7 @@ static void judge_framework(framework_case *it) {
     if (check_its_backend(it))
         return;
     rule_on_framework(it, NULL, "its files do not tell which GPUs it has code for", NULL);
-    if (!gp_code_of(it->backend) || check_its_release(it))
+    if (!gp_code_of(it->backend) || check_its_release(it) || check_its_runtime(it))
         return;
     gp_judged_file file = {.architectures = framework->architectures};
     if (framework->code_file)
@@ -166,7 +233,7 @@ static void judge_framework(framework_case *it) {
     gp_built_code code = {it->backend, gp_archs_of(context, &list.archs, it->backend),
                           framework->toolkit, gp_parse_with(gp_read_version, file.min_driver)};
     if ((code.archs.count ? check_its_code(it, &code) : check_for_dropped_gpu(it)) ||
-        check_its_library(it))
+        check_its_library(it) || check_needed_libraries(it))
         return;
     if (gp_equal(file.verdict, "partly"))
         rule_on_framework(it, "partly", file.reason, NULL);
@@ -174,7 +241,7 @@ static void judge_framework(framework_case *it) {
         rule_on_framework(
             it, "runs",
             gp_format(context, "its code is for %s", gp_archs_text(context, &code.archs)), NULL);
-    else if (framework->only_major && framework->toolkit != GP_UNKNOWN)
+    else if (framework->only_major && !framework->code_file && framework->toolkit != GP_UNKNOWN)
         it->finding.reason =
             "its release fits the driver and the GPU, and it compiles its kernels as it runs";
 }

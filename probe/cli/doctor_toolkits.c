@@ -137,9 +137,8 @@ static void check_usual_library(backend_case *it, const gp_builder *builder,
         add_trouble(it, verdict.problem, verdict.fix);
 }
 
-/* Many projects hand these on to the GPU's compiler. */
-static void check_host_flags(backend_case *it, const gp_pitfalls *pitfalls,
-                             const gp_decision *best) {
+/* What the trial did not include, and many projects do: they hand these flags on, for example. */
+static void try_more_with(backend_case *it, const gp_pitfalls *pitfalls, const gp_decision *best) {
     static const char *const variables[] = {"CXXFLAGS", "CFLAGS"};
     gp_context *context = it->context;
     const gp_archs *archs = &best->plan.archs;
@@ -148,6 +147,11 @@ static void check_host_flags(backend_case *it, const gp_pitfalls *pitfalls,
                       &it->build->memo,
                       {archs->items, archs->count > 0}};
     trial.setup.host_compiler = best->toolkit.host_compiler;
+    const char *fix = NULL;
+    const char *defect =
+        pitfalls->hidden_defect ? pitfalls->hidden_defect(context, &trial, &fix) : NULL;
+    if (defect)
+        add_trouble(it, defect, fix);
     for (size_t i = 0; i < GP_COUNT(variables); i++)
         if (gp_trial_refuses_host_flags(context, &trial, gp_own_variable(variables[i])))
             add_trouble(it,
@@ -186,7 +190,7 @@ static void find_limits(backend_case *it, const gp_decision *best) {
         add_trouble(it, "no toolkit here builds for all of the GPUs", step_past_misfit(it, best));
     check_usual_library(it, builder, &best->toolkit);
     check_toolkit_for_torch(it);
-    check_host_flags(it, builder->pitfalls, best);
+    try_more_with(it, builder->pitfalls, best);
     check_ptx_of(it, best);
 }
 

@@ -63,6 +63,8 @@ static bool read_pytorch(gp_context *context, const gp_python *python, gp_framew
         torch->backend = "hip";
         torch->toolkit = release_in(gp_or(gp_python_string(context, source, "rocm"), hip));
         torch->code_file = first_file(context, folder, "libtorch_hip.so torch_hip.dll");
+        if (torch->toolkit < 7000) /* Later ones may be able to use WSL's driver. */
+            torch->own_runtime = first_file(context, folder, "libhsa-runtime64.so");
         torch->library.name = "rocblas";
         gp_strings_add_new(context, &torch->library.files,
                            first_file(context, folder, "librocblas.so"));
@@ -74,6 +76,32 @@ static bool read_pytorch(gp_context *context, const gp_python *python, gp_framew
         torch->backend = "ze";
     }
     return torch->version != NULL;
+}
+
+/* Only one that does not go with PyTorch is of interest. Its version may end in +cpu or +cu128. */
+static bool read_torchvision(gp_context *context, const gp_python *python, gp_framework *vision) {
+    gp_framework torch = {0};
+    vision->version = gp_python_string(
+        context, gp_python_source(context, python, "torchvision/version.py"), "__version__");
+    const char *tag = gp_or(strchr(gp_or(vision->version, ""), '+'), "");
+    if (!*tag || !read_pytorch(context, python, &torch) || !torch.backend)
+        return false;
+    vision->follows_pytorch = true;
+    vision->defect = "it is not built for the same GPUs and toolkit as PyTorch";
+    vision->defect_fix =
+        "uninstall torchvision, and install it from the same package index as PyTorch";
+    if (!gp_skip(&tag, "+cu"))
+        return gp_equal(tag, "+cpu");
+    set_cuda_major(vision, tag);
+    return vision->toolkit / 1000 != torch.toolkit / 1000;
+}
+
+/* The names are Linux's. */
+static void need_library(gp_context *context, gp_framework *framework, const char *stem,
+                         int64_t major) {
+    if (major > 0 && !*GP_PROGRAM_SUFFIX)
+        gp_strings_add(context, &framework->needed_libraries,
+                       gp_format(context, "lib%s.so.%" PRId64, stem, major));
 }
 
 /* Before 0.4.31, jaxlib itself could hold the GPU's code, and then its version said so. */
@@ -88,6 +116,8 @@ static bool read_jax(gp_context *context, const gp_python *python, gp_framework 
     gp_strings_add(context, &names, jax->version);
     for (size_t i = 0; i < names.count && !jax->backend; i++) {
         const char *cuda = strstr(names.items[i], "cuda");
+        jax->code_file = first_file(context, plugins,
+                                    gp_format(context, "%s/xla_cuda_plugin.so", names.items[i]));
         if (cuda)
             set_cuda_major(jax, cuda + strlen("cuda"));
         else if (gp_contains(names.items[i], "rocm"))
@@ -133,6 +163,9 @@ static bool read_tensorflow(gp_context *context, const gp_python *python, gp_fra
         return *is_cuda != '\0';
     flow->backend = "cuda";
     flow->toolkit = release_in(build_info_of(context, source, "cuda_version"));
+    const char *cudnn = build_info_of(context, source, "cudnn_version");
+    need_library(context, flow, "cublas", flow->toolkit / 1000);
+    need_library(context, flow, "cudnn", gp_read_digits(&cudnn, 10, 2));
     const char *list = build_info_of(context, source, "cuda_compute_capabilities");
     gp_strings words = gp_split(context, gp_copy(context, list, strcspn(list, "])")), "[,' ");
     gp_text architectures = gp_text_new(context);
@@ -160,6 +193,7 @@ static bool read_onnx_runtime(gp_context *context, const gp_python *python, gp_f
     } else if (onnx->code_file) {
         onnx->backend = "cuda";
         onnx->toolkit = release_in(gp_python_string(context, source, "cuda_version"));
+        need_library(context, onnx, "cublas", onnx->toolkit / 1000);
     }
     return onnx->backend || gp_equal(package, "onnxruntime"); /* Others are for other hardware. */
 }
@@ -172,10 +206,11 @@ static const struct {
     const char *package, *ending;
 } known_frameworks[] = {
     {"PyTorch", read_pytorch, 0, NULL, NULL},
+    {"torchvision", read_torchvision, 0, NULL, NULL},
     {"JAX", read_jax, 0, "jax[cuda", "]"},
     {"CuPy", read_cupy, 0, "cupy-cuda", "x"},
     {"TensorFlow", read_tensorflow, 12, "tensorflow[and-cuda]", NULL},
-    {"ONNX Runtime", read_onnx_runtime, 0, "onnxruntime-gpu", NULL},
+    {"ONNX Runtime", read_onnx_runtime, 0, "onnxruntime-gpu[cuda,cudnn]", NULL},
 };
 
 gp_frameworks gp_frameworks_in(gp_context *context, const gp_python *python) {
@@ -194,19 +229,32 @@ const char *gp_platform_title(gp_backend_id backend) {
     return backend == gp_backend_named("hip") ? "ROCm" : gp_backend_at(backend)->title;
 }
 
-/* Of the releases that PyTorch is built with, the newest that fits. After 12.6, its builds leave
- * out the GPUs that CUDA 13 has dropped. */
+/* Of the releases that PyTorch is built with, the first that fits. It has kept 12.6 for longer than
+ * 12.8, and only that has code for the GPUs that CUDA 13 has dropped. */
 static int64_t cuda_release_to_advise(gp_releases span, int64_t newest_major) {
-    static const int64_t releases[] = {13000, 12080, 12060, 11080};
-    int64_t last = span.last < 13000 && span.last > 12060 ? 12060 : span.last;
+    static const int64_t releases[] = {13000, 12060, 12080, 11080};
     for (size_t i = 0; i < GP_COUNT(releases); i++)
-        if (releases[i] >= span.first && releases[i] <= last && releases[i] / 1000 <= newest_major)
+        if (releases[i] >= span.first && releases[i] <= span.last &&
+            releases[i] / 1000 <= newest_major)
             return releases[i];
     return span.first;
 }
 
-const char *gp_advise_framework(gp_context *context, const char *name, gp_backend_id backend,
-                                gp_releases span, int64_t driver) {
+/* The usual builds for Arm have code for Thor, and not for the Jetsons before it. */
+static bool has_early_jetson(const gp_report *machine) {
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const gp_device *device = &machine->devices.items[i];
+        if (gp_equal(device->kind, "integrated") && device->capability > 0 &&
+            device->capability < 100)
+            return true;
+    }
+    return false;
+}
+
+const char *gp_advise_framework(gp_context *context, const char *name, const gp_report *machine,
+                                gp_backend_id backend) {
+    gp_releases span = gp_releases_for_machine(machine, backend);
+    int64_t driver = machine->verdicts[backend].driver_version;
     size_t row = 0;
     while (!gp_equal(known_frameworks[row].name, name))
         row++;
@@ -219,6 +267,8 @@ const char *gp_advise_framework(gp_context *context, const char *name, gp_backen
         return span.first ? gp_format(context, "%s %s or later", start,
                                       gp_version_text(context, span.first))
                           : start;
+    if (has_early_jetson(machine))
+        return gp_format(context, "install a build of %s for this Jetson's JetPack", name);
     int64_t newest = driver == GP_UNKNOWN ? INT32_MAX : driver / 1000;
     if (known_frameworks[row].newest_cuda && known_frameworks[row].newest_cuda < newest)
         newest = known_frameworks[row].newest_cuda;

@@ -14,6 +14,10 @@ typedef struct gp_pitfalls {
     const char *second_source;
     const char *own_variables; /* That the compiler reads flags from, separated by spaces. */
 
+    /* Optional, for a trial that has passed: what many projects would fail at all the same, and the
+     * fix for that; else NULL. */
+    const char *(*hidden_defect)(gp_context *context, const gp_trial *trial, const char **fix);
+
     /* Optional, as a pair: the architectures of the kernels that a library keeps in files of their
      * own, none if they are unknown; and the library of that kind that most programs use. */
     gp_archs (*kernels_of)(gp_context *context, const gp_linked_library *library);

@@ -298,3 +298,15 @@ test_a_processors_graphics_that_keep_hip_from_building() {
     said '(gfx1100) at 0000:41:00.0, HIP device 1'
     ends_with 'next: set HIP_VISIBLE_DEVICES=1,'
 }
+
+test_an_nvcc_that_fails_only_on_std_function() {
+    only_simulated_toolkits
+    machine 'host A100'
+    installed_toolkit 11.7
+    sed -i 's/^11.7/11.5/' "${NVCC%/bin/*}/release"
+    doctor 0
+    ends_with 'ready: '
+    echo 'bits/std_function.h:1: error: a parameter pack' >"${NVCC%/bin/*}/functional"
+    doctor 0
+    ends_with 'ready, with a limit: with this GCC' 'next: install g++-10'
+}

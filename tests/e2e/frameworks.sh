@@ -71,11 +71,11 @@ test_a_pytorch_that_cannot_use_the_gpu() {
         said "$cause"
         ends_with 'not ready: PyTorch cannot use the GPU' "next: install a build of PyTorch for CUDA $step"
     done <<'EOF'
-T4 cuda=12040|||built for the CPU|12.8 (cu128)
+T4 cuda=12040|||built for the CPU|12.6 (cu126)
 RTX5090|12.4|sm_80 sm_90|which does not run on NVIDIA GeForce RTX 5090|13.0 (cu130) with code for compute capability 12.0
 GTX1080|12.8|sm_75 compute_120@8.7|which does not run on NVIDIA GeForce GTX 1080|12.6 (cu126)
-A100 cuda=12020|13.0|sm_80|needs a driver for CUDA 13.0|12.8 (cu128), or NVIDIA's driver 580 or later
-H100 cuda=12040|12.8|sm_80 compute_80@8.7|only with a driver for CUDA 12.8|12.8 (cu128) with code for compute capability 9.0
+A100 cuda=12020|13.0|sm_80|needs a driver for CUDA 13.0|12.6 (cu126), or NVIDIA's driver 580 or later
+H100 cuda=12040|12.8|sm_80 compute_80@8.7|only with a driver for CUDA 12.8|12.6 (cu126) with code for compute capability 9.0
 EOF
 }
 
@@ -108,6 +108,43 @@ test_pytorch_on_amd() {
     rocm_pytorch gfx90a
     doctor 1
     ends_with 'not ready: PyTorch' 'next: set HIP_VISIBLE_DEVICES=1,'
+}
+
+test_pytorch_on_a_jetson() {
+    workstation 'libcuda ORIN cuda=12060'
+    cuda_pytorch 12.4 'sm_80 sm_86 sm_90'
+    doctor 1
+    ends_with "next: install a build of PyTorch for this Jetson's JetPack"
+}
+
+test_pytorchs_own_runtime_on_wsl() {
+    workstation 'amd gfx1100' rocr
+    rocm_pytorch gfx1100
+    package_file torch/lib/libhsa-runtime64.so
+    doctor 1
+    json_is frameworks.0.verdict runs
+    amend 'file dev/dxg'
+    doctor 1
+    ends_with "next: replace $SITE/torch/lib/libhsa-runtime64.so with a copy of"
+    cp "$GPUPROBE_SYSROOT/opt/rocm/lib/libhsa-runtime64.so.1" "$SITE/torch/lib/libhsa-runtime64.so"
+    doctor 1
+    json_is frameworks.0.verdict runs
+}
+
+test_a_torchvision_of_another_build() {
+    workstation 'host A100'
+    installed_toolkit 12.9
+    cuda_pytorch 12.8 sm_80
+    for build in +cpu +cu118; do
+        package_file torchvision/version.py "__version__ = '0.23.0$build'"
+        doctor 0
+        ends_with 'ready, with a limit: torchvision cannot use the GPU' 'next: uninstall torchvision'
+    done
+    for build in '' +cu126; do
+        package_file torchvision/version.py "__version__ = '0.23.0$build'"
+        doctor 0
+        did_not_say torchvision
+    done
 }
 
 test_code_that_cannot_be_read() {
@@ -153,17 +190,24 @@ test_jax_and_cupy() {
     package_file cupy_cuda12x-13.6.0.dist-info/METADATA
     doctor 0
     ends_with 'next: uninstall them all, then install'
+    cuda_library "$SITE/jax_plugins/xla_cuda12/xla_cuda_plugin.so" sm_80
+    doctor 0
+    said 'JAX 0.7.2, built for CUDA 12 fails: its code is for 80-real'
 }
 
 tensorflow() {
     package_file tensorflow/python/platform/build_info.py \
-        "build_info = collections.OrderedDict([('cuda_compute_capabilities', [$1]), ('cuda_version', '12.5.1'), ('is_cuda_build', $2), ('is_rocm_build', False)])"
+        "build_info = collections.OrderedDict([('cuda_compute_capabilities', [$1]), ('cuda_version', '12.5.1'), ('cudnn_version', '9'), ('is_cuda_build', $2), ('is_rocm_build', False)])"
 }
 
 test_tensorflow() {
     workstation 'host RTX5090'
     installed_toolkit 13.0
     tensorflow "'sm_80', 'compute_90'" True
+    package_file nvidia/cublas/lib/libcublas.so.12
+    doctor 0
+    said 'fails: it needs libcudnn.so.9' '(tensorflow[and-cuda]), or put the folder'
+    amend 'file usr/lib64/libcudnn.so.9'
     doctor 0
     said 'built for CUDA 12.5 runs: its code is for 80-real;90'
     tensorflow "'sm_80', 'sm_90'" True
@@ -184,6 +228,10 @@ test_onnx_runtime() {
     package_file onnxruntime_gpu-1.23.0.dist-info/METADATA
     package_file $info "package_name = 'onnxruntime-gpu'\n__version__ = '1.23.0'\ncuda_version = '12.8'"
     cuda_library "$SITE/onnxruntime/capi/libonnxruntime_providers_cuda.so" sm_75
+    amend 'file usr/local/cuda/lib64/libcublas.so.13'
+    doctor 0
+    said 'fails: it needs libcublas.so.12'
+    amend 'file usr/local/cuda-12.8/lib64/libcublas.so.12'
     doctor 0
     said 'ONNX Runtime 1.23.0, built for CUDA 12.8 runs'
     package_file $info "package_name = 'onnxruntime'\n__version__ = '1.23.0'"

@@ -15,6 +15,7 @@ amd_chip() {
     gfx1036) echo 164e 100306 2 32 1 ;;
     gfx1100) echo 744c 110000 96 32 24 ;;
     gfx1102) echo 7480 110002 32 32 8 ;;
+    gfx1103) echo 15bf 110003 12 32 4 ;;
     gfx1151) echo 1586 110501 40 32 15 ;;
     *) fail "no such chip: $1" ;;
     esac

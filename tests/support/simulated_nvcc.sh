@@ -2,7 +2,7 @@
 # Stands in for nvcc where nothing has to be compiled. CMake cannot enable CUDA with it.
 # ../release holds its version and then its architectures; ../complaint makes every compile fail;
 # ../settings is what -v adds; ../refused names host compilers that it rejects, or "default"
-# for the usual one.
+# for the usual one; ../functional is its error for a source that includes that header.
 home=${0%/*}/..
 read -r version architectures <"$home/release"
 echo "$*" >>"$home/calls"
@@ -32,6 +32,7 @@ esac
 host=default
 for word; do
     case $word in
+    *.cu) [ ! -f "$home/functional" ] || ! grep -q '<functional>' "$word" || ! cat "$home/functional" || exit 1 ;;
     -ccbin=g++ | -ccbin=*/[gc]++) host=default ;;
     -ccbin=*) host=${word##*[/=]} ;;
     esac

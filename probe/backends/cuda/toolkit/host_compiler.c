@@ -99,6 +99,22 @@ static bool is_usual_host(gp_context *context, const char *host) {
                                         identity_of_compiler(context, usual)));
 }
 
+/* Before 11.7, nvcc accepts GCC 11 and may then fail on its std::function. A project that does not
+ * use that builds, so the usual trial leaves it out. */
+static const char *defect_with_std_function(gp_context *context, const gp_trial *trial,
+                                            const char **fix) {
+    if (trial->toolkit.clang || trial->toolkit.version >= 11070)
+        return NULL;
+    gp_trial_details details = gp_cuda_builder()->describe_trial(context, trial);
+    details.subject = "functional";
+    details.source = gp_format(context, "#include <functional>\n%s", details.source);
+    if (!gp_contains(gp_trial_compile(context, trial, &details), "std_function.h"))
+        return NULL;
+    *fix =
+        "install g++-10 and name it in CUDAHOSTCXX, or install the toolkit of CUDA 11.7 or later";
+    return "with this GCC, nvcc cannot compile a source that includes <functional>";
+}
+
 /* With -flto, the host compiler merges the sources, and each of nvcc's defines the same symbol. */
 GP_INTERNAL const gp_pitfalls gp_cuda_pitfalls = {
     .bad_flag = "-flto",
@@ -106,6 +122,7 @@ GP_INTERNAL const gp_pitfalls gp_cuda_pitfalls = {
     .host_flag_start = "-Xcompiler=",
     .second_source = "__global__ void second_trial(int *out) { *out = 2; }\n",
     .own_variables = "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS",
+    .hidden_defect = defect_with_std_function,
 };
 
 static gp_trial with_host(gp_trial trial, const char *host) {
