@@ -62,8 +62,27 @@ static const char *cmake_of_command(gp_context *context, gp_strings command) {
     return program && gp_starts_with(gp_path_name(program), "cmake") ? program : NULL;
 }
 
-/* A list that the user has set for PyTorch is not ours to apply to other tools, unless there is
- * nothing else to build for. */
+static gp_decision decide_again(steered_build *all, gp_build *build,
+                                const gp_component *component) {
+    build->decisions.count = 0;
+    return gp_decide_for_torch(build, component, &all->python);
+}
+
+/* Debian's compiler finds its files only through the wrapper, which is enough for a Makefile. */
+static gp_decision decide_with_wrapper(steered_build *all, gp_build *build,
+                                       const gp_component *component, gp_decision failed) {
+    gp_backend_id id = gp_component_backend(component);
+    gp_build_part *part = &build->parts[id];
+    const char *wrapper = gp_builder_of(id)->wrapper;
+    if (!failed.toolkit.problem || failed.toolkit.is_named || !wrapper ||
+        cmake_of_command(build->context, all->command))
+        return failed;
+    part->setup.compiler = wrapper;
+    part->has_toolkit = false;
+    gp_decision decision = decide_again(all, build, component);
+    return decision.plan.outcome == GP_PLAN_ON ? decision : failed;
+}
+
 static gp_decision decide_for_environment(steered_build *all, gp_build *build,
                                           const gp_component *component) {
     gp_backend_id id = gp_component_backend(component);
@@ -75,11 +94,14 @@ static gp_decision decide_for_environment(steered_build *all, gp_build *build,
     part->setup.words.host_compiler = NULL;
     part->may_choose = true;
     gp_decision decision = gp_decide_for_torch(build, component, &all->python);
-    if (decision.plan.outcome == GP_PLAN_ON || !part->target.unchosen || !torch_list)
-        return decision;
-    part->target = gp_target_choose(build->context, &(gp_target_choices){.torch = torch_list}, id);
-    build->decisions.count = 0;
-    return gp_decide_for_torch(build, component, &all->python);
+    /* A list that the user has set for PyTorch is not ours to apply to other tools, unless there is
+     * nothing else to build for. */
+    if (decision.plan.outcome != GP_PLAN_ON && part->target.unchosen && torch_list) {
+        part->target =
+            gp_target_choose(build->context, &(gp_target_choices){.torch = torch_list}, id);
+        decision = decide_again(all, build, component);
+    }
+    return decide_with_wrapper(all, build, component, decision);
 }
 
 typedef struct {

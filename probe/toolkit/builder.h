@@ -53,8 +53,9 @@ typedef struct gp_builder {
     /* Kernels. */
     const char *language;          /* As CMake names it. */
     const char *compiler_variable; /* Names its compiler in the environment. */
-    const char *compiler_marks;    /* In lower case, separated by commas: its --version has one. */
-    bool root_holds_compiler;      /* Else the compiler may belong to no toolkit. */
+    const char *wrapper;        /* Optional: what Makefiles run in its place, and CMake refuses. */
+    const char *compiler_marks; /* In lower case, separated by commas: its --version has one. */
+    bool root_holds_compiler;   /* Else the compiler may belong to no toolkit. */
     /* Variables of the environment that request architectures, strongest first. */
     const char *archs_variables, *torch_variable;
     const char *cmake_archs_variables; /* Likewise under CMake. The first is the language's. */

@@ -186,6 +186,19 @@ test_a_variable_that_fails_its_trial_is_left_out() {
     said "ROCM_PATH is not set to $WORK/rocm-6.2" 'cannot find ROCm device library'
 }
 
+test_a_clang_that_works_only_through_hipcc() {
+    rocm 6.2 gfx90a
+    mkdir -p only/bin
+    printf '#!/bin/sh\nexec %s "$@"\n' "$CLANG" >only/bin/hipcc
+    printf '#!/bin/sh\nexit 1\n' >only/bin/hipconfig
+    chmod +x only/bin/*
+    ln -s "$(command -v cat)" "$(command -v printenv)" "$WORK/bin/cmake" only/bin
+    succeeds gpuprobe env --build-for gfx90a -- "PATH=$WORK/only/bin" printenv HCC_AMDGPU_TARGET
+    said "with HIP 6.2 ($WORK/only/bin/hipcc)"
+    printed gfx90a
+    exits 1 gpuprobe env --build-for gfx90a -- "PATH=$WORK/only/bin" cmake --version
+}
+
 test_a_flag_that_clang_needs() {
     needs g++
     rocm 6.2 gfx90a

@@ -225,6 +225,7 @@ const gp_builder *gp_hip_builder(void) {
         .start_recipe = start_hip_recipe,
         .language = "HIP",
         .compiler_variable = "HIPCXX",
+        .wrapper = "hipcc",
         .compiler_marks = "clang,hip version",
         .steer = gp_hip_steer,
         .archs_variables = "GPU_TARGETS AMDGPU_TARGETS",

@@ -202,6 +202,13 @@ gp_linked_library gp_hip_find_library(gp_context *context, const gp_toolkit *too
 
 /* Asks Clang for its HIP installation, and for the chips that it and its device libraries have. */
 
+/* hipcc adds its flags only if it is given a file, so standard input will not do. */
+#ifdef _WIN32
+#define EMPTY_SOURCE "NUL"
+#else
+#define EMPTY_SOURCE "/dev/null"
+#endif
+
 /* The folder of a file that Clang's -### shows, in quotes; or NULL. */
 static const char *folder_of_shown_file(gp_context *context, const char *commands,
                                         const char *ending) {
@@ -248,7 +255,7 @@ static const char *question_clang(gp_context *context, gp_toolkit clang,
     const char *commands = "";
     if (listing) {
         commands = gp_toolkit_output(context, &clang, setup->flags,
-                                     gp_split(context, "-### -v -c -x hip -", " "));
+                                     gp_split(context, "-### -v -c -x hip " EMPTY_SOURCE, " "));
         clang.problem = lack_in_dry_run(context, commands);
     }
     const char *root = gp_labelled_value(context, commands, "Found HIP installation: ");
