@@ -3,7 +3,8 @@
 #   _GPUPROBE_ENV_<name>           one that CMake reads when it enables a language, until then
 #   _GPUPROBE_KEPT_<LANG>_<part>   the toolchain that CMake has examined, and will not change
 #   _GPUPROBE_UNCHOSEN_<variable>  the help and the value of a cached list that nobody asked for
-#   _GPUPROBE_WAS_ON_<key>         for a warning
+#   _GPUPROBE_COMPILED_<key>       see files.cmake
+#   _GPUPROBE_WAS_ON_<key>         whether a component was on, for a warning if it no longer is
 
 # Stops the configure. What it took from the environment is not kept, since that may be the cause.
 function(_gpuprobe_refuse text)
@@ -69,20 +70,20 @@ endfunction()
 # As in any CMake project, the first configure's environment counts, so that a rerun from another
 # shell builds the same. A component may be off then, so what its language reads is held for later.
 function(_gpuprobe_keep_environment backend)
-  _gpuprobe_read_backend(${backend})
+  _gpuprobe_get(backend backend/${backend} language lists lists_from environment)
   _gpuprobe_first_time(first "what to build for")
   if(first)
     _gpuprobe_keep_build_for()
   endif()
-  foreach(variable name IN ZIP_LISTS backend_LISTS backend_LISTS_FROM)
+  foreach(variable name IN ZIP_LISTS backend_lists backend_lists_from)
     _gpuprobe_keep_first_choice(${variable} ${name})
   endforeach()
-  if(backend_LANGUAGE AND NOT DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
-    _gpuprobe_note_examined_toolchain(${backend_LANGUAGE})
+  if(backend_language AND NOT DEFINED _GPUPROBE_KEPT_${backend_language}_COMPILER)
+    _gpuprobe_note_examined_toolchain(${backend_language})
   endif()
-  foreach(name IN LISTS backend_ENVIRONMENT)
+  foreach(name IN LISTS backend_environment)
     _gpuprobe_users_environment(_gpuprobe_value ${name})
-    if(DEFINED _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
+    if(DEFINED _GPUPROBE_KEPT_${backend_language}_COMPILER)
       unset(_GPUPROBE_ENV_${name} CACHE)
     elseif(DEFINED _gpuprobe_value)
       set(_GPUPROBE_ENV_${name} "${_gpuprobe_value}" CACHE INTERNAL "")
@@ -94,12 +95,12 @@ function(_gpuprobe_keep_environment backend)
   endforeach()
 endfunction()
 
-# Reconfigures when a saved report changes. The cache gets the request with absolute paths, since
+# Reconfigures when a saved report changes. The cache gets what to build for with absolute paths, since
 # CMake may next be run from another folder.
-function(_gpuprobe_follow_reports reports request)
+function(_gpuprobe_follow_reports reports build_for)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reports})
   if(GPUPROBE_BUILD_FOR AND GPUPROBE_BUILD_FOR STREQUAL "$CACHE{GPUPROBE_BUILD_FOR}")
-    set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY VALUE "${request}")
+    set_property(CACHE GPUPROBE_BUILD_FOR PROPERTY VALUE "${build_for}")
   endif()
 endfunction()
 
@@ -139,25 +140,27 @@ endfunction()
 # Sets `out` to whether a cached list is the default of the compiler that CMake has examined. A
 # project can cache a list of its own with the same help string, so only the value tells them apart.
 function(_gpuprobe_is_default_list out backend variable)
-  _gpuprobe_read_backend(${backend})
-  set(kept _GPUPROBE_KEPT_${backend_LANGUAGE}_COMPILER)
+  _gpuprobe_get(backend backend/${backend} language)
+  set(kept _GPUPROBE_KEPT_${backend_language}_COMPILER)
   set(request "")
   _gpuprobe_add(request question default backend ${backend} variable ${variable}
                 list "$CACHE{${variable}}" compiler "${${kept}}" compiler_ARG1 "${${kept}_ARG1}")
-  _gpuprobe_ask(answer "${request}")
-  cmake_language(EVAL CODE "${answer}")
+  _gpuprobe_ask(answer/default "${request}")
+  _gpuprobe_get(answer answer/default is_default)
   set(${out} "${answer_is_default}" PARENT_SCOPE)
 endfunction()
 
-# Brings the entries up to date with what the project has done. It sets two fields of the back end:
-# `open`, its lists that the cache has no request for, and `unchosen`, the values that they had.
+# Finds out which of a back end's cached lists somebody chose. It sets two fields of the back end:
+# `open`, the variables for which the cache has no choice, and unchosen/<list> for each value that
+# those have had.
 #
-# CMake caches a default list as it enables a language, with a help string that -D replaces. What
-# is cached once a component has been decided without a request, by anyone, is no request either.
-# Without MAY_ASK, a list that only the program can judge is left for a later review.
+# A cached list is no choice in three cases. CMake cached it as its default, when it enabled the
+# language. Or `gpuprobe env` exported it. Or it was cached only after a component had been decided
+# without it. Only the program can tell the first case, so without MAY_ASK such a list is left for a
+# later review.
 function(_gpuprobe_review_cache backend)
-  _gpuprobe_read_backend(${backend})
-  set(language "${backend_LANGUAGE}")
+  _gpuprobe_get(backend backend/${backend} language lists)
+  set(language "${backend_language}")
   get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
   _gpuprobe_get(its language/${language} is_noted)
   if(language IN_LIST enabled AND NOT its_is_noted)
@@ -165,7 +168,7 @@ function(_gpuprobe_review_cache backend)
   endif()
   _gpuprobe_get(its backend/${backend} open_at_component)
   set(open "")
-  foreach(variable IN LISTS backend_LISTS)
+  foreach(variable IN LISTS backend_lists)
     set(memory _GPUPROBE_UNCHOSEN_${variable})
     get_property(help CACHE ${variable} PROPERTY HELPSTRING)
     set(entry "${help}=$CACHE{${variable}}")

@@ -1,14 +1,13 @@
 # What all of the module uses: its records, and the reading of arguments.
 #
-# A record is a set of global properties, and lasts for one configure. <key> is a component's
-# "<PROJECT>/<NAME>", as identifiers.
-#   configure              known (see ask.cmake), backends (those named), program, folder,
-#                          request_file
-#   backend/<name>         row; open, unchosen and from_environment (see cache.cmake)
-#   project/<PROJECT>      is_generated, has_package_file, fallbacks; exported and compiling (keys)
-#   component/<key>        code: sets component_* and library_*; answer: the program's
-#   target/<target>/…      see kernels.cmake, architectures.cmake and link.cmake
-# compiled.cmake adds fields of its own.
+# A record is a set of global properties, its fields, and lasts for one configure. <key> is a
+# component's "<PROJECT>/<NAME>", as identifiers.
+#   configure           what finish.cmake works on; `known` and `program`, for ask.cmake
+#   backend/<name>      its row in backends.cmake, and what cache.cmake knows of its lists
+#   project/<PROJECT>   components, exported (keys), fallbacks, version; see files.cmake too
+#   component/<key>     its arguments (component.cmake), and the program's answer to `component`
+#   target/<target>/…   see kernels.cmake, architectures.cmake and link.cmake
+#   answer/<question>   the program's latest answer to any other question
 
 # Sets a field of a record.
 function(_gpuprobe_set record field value)
@@ -44,18 +43,6 @@ function(_gpuprobe_say_once level text)
   _gpuprobe_first_time(first "${text}")
   if(first)
     message(${level} "GpuProbe: ${text}")
-  endif()
-endfunction()
-
-# Calls a function once, at the end of the configure, when every target is final. The arguments are
-# plain names.
-function(_gpuprobe_at_end)
-  list(JOIN ARGV " " call)
-  _gpuprobe_first_time(first "${call}")
-  if(first AND NOT CMAKE_SCRIPT_MODE_FILE)
-    # A deferred call's arguments are evaluated when it runs, so they are put in now.
-    set(defer [[cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL]])
-    cmake_language(EVAL CODE "${defer} ${call})")
   endif()
 endfunction()
 

@@ -12,7 +12,8 @@
 
 # Records how a target uses a component. It is linked when the target is final.
 function(_gpuprobe_link_component target key scope)
-  _gpuprobe_read_component(${key})
+  _gpuprobe_get(component component/${key} backend language package libraries project_id)
+  _gpuprobe_get(backend backend/${component_backend} namespace)
   _gpuprobe_get(earlier target/${target}/${key} scope)
   if(earlier_scope STREQUAL "PUBLIC")
     set(scope PUBLIC)
@@ -27,9 +28,11 @@ function(_gpuprobe_link_component target key scope)
 
   set(runtime "")
   set(support ${CMAKE_DL_LIBS})
-  # CMake itself links the runtime into what has a kernel source.
-  if(component_language
-     AND (passes_on OR NOT "${its_SOURCES}" MATCHES "\\.${backend_EXTENSION}($|;)"))
+  # CMake itself links the runtime into a target that has a kernel. A kernel inside a generator
+  # expression may be left out, so it does not count.
+  list(FILTER its_SOURCES EXCLUDE REGEX ">$")
+  _gpuprobe_languages_by_name(languages "${its_SOURCES}")
+  if(component_language AND (passes_on OR NOT component_language IN_LIST languages))
     set(support ${CMAKE_${component_language}_IMPLICIT_LINK_LIBRARIES})
     list(FILTER support INCLUDE REGEX "^((std)?c\\+\\+|m)$")
     list(REMOVE_DUPLICATES support)
@@ -39,7 +42,7 @@ function(_gpuprobe_link_component target key scope)
     _gpuprobe_find_runtime(runtime ${key})
   endif()
   set(sees_targets FALSE)
-  if(component_package AND TARGET ${backend_NAMESPACE}toolkit
+  if(component_package AND TARGET ${backend_namespace}toolkit
      AND its_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     set(sees_targets TRUE)
   endif()
@@ -49,13 +52,13 @@ function(_gpuprobe_link_component target key scope)
   if(passes_on AND (component_language OR component_libraries OR NOT scope STREQUAL "PRIVATE"))
     _gpuprobe_append(project/${component_project_id} exported ${key})
   endif()
-  _gpuprobe_at_end(_gpuprobe_finish_links ${target} ${key})
+  set_property(GLOBAL APPEND PROPERTY _gpuprobe/configure/links ${target}=${key})
 endfunction()
 
 # Finds the runtimes of a component's kernels, and sets `out` to the kind that this directory asks
 # for; or to "" if the component has chosen, by listing one among its libraries.
 function(_gpuprobe_find_runtime out key)
-  _gpuprobe_read_component(${key})
+  _gpuprobe_get(component component/${key} language libraries runtimes runtime_kind)
   set(${out} "" PARENT_SCOPE)
   foreach(name IN LISTS component_runtimes)
     if(name IN_LIST component_libraries)
@@ -76,13 +79,14 @@ endfunction()
 
 # Runs at the end of the configure, when the target's runtime and the project's installs are known.
 function(_gpuprobe_finish_links target key)
-  _gpuprobe_read_component(${key})
+  _gpuprobe_get(component component/${key} language libraries runtimes runtime_kind)
   _gpuprobe_get(use target/${target}/${key} scope runtime support)
   foreach(name IN LISTS component_libraries)
     _gpuprobe_link_library(${target} ${key} ${name} 1)
   endforeach()
   if(use_runtime AND component_runtime_kind)
-    # Whatever is being linked chooses by its property, which may also be None; else the target.
+    # The program or shared library that is finally linked chooses the runtime by its property, which
+    # may also be None. If it has no such property, this target's own choice holds.
     set(property ${component_language}_RUNTIME_LIBRARY)
     get_property(own TARGET ${target} PROPERTY ${property})
     if(NOT own)
@@ -132,11 +136,13 @@ endfunction()
 
 # Links one library of a component, where a generator expression holds.
 function(_gpuprobe_link_library target key name condition)
-  _gpuprobe_read_component(${key})
+  _gpuprobe_get(component component/${key} backend project project_id libraries runtimes)
+  _gpuprobe_get(backend backend/${component_backend} namespace)
+  _gpuprobe_get(library component/${key}/library/${name} files target)
   _gpuprobe_get(use target/${target}/${key} scope sees_targets)
   _gpuprobe_get(project project/${component_project_id} has_package_file)
-  set(files "${library_${name}_files}")
-  set(imported "${library_${name}_target}")
+  set(files "${library_files}")
+  set(imported "${library_target}")
   if(NOT files AND name IN_LIST component_runtimes)
     set(files ${name}) # The scratch check has shown that the linker finds it.
   endif()
@@ -150,13 +156,16 @@ function(_gpuprobe_link_library target key name condition)
     if(use_sees_targets)
       set(built "${installed}")
     endif()
-    if(use_sees_targets AND name IN_LIST component_libraries) # A runtime's would add -isystem.
+    # A runtime is linked by its file. Its target would add the toolkit's headers with -isystem, and
+    # nvcc would then find another toolkit's headers in CPATH first.
+    if(use_sees_targets AND name IN_LIST component_libraries)
       set(own ${imported})
     endif()
   endif()
-  if(project_has_package_file AND backend_NAMESPACE
+  if(project_has_package_file AND backend_namespace
      AND (imported OR name IN_LIST component_runtimes))
-    set(installed $<1:${backend_NAMESPACE}${name}>) # Else an export may resolve an alias.
+    # Inside an expression, the name reaches the export as it is, even if it is an alias here.
+    set(installed $<1:${backend_namespace}${name}>)
   elseif(project_has_package_file)
     set(installed ${component_project}::gpu::${name})
   endif()
@@ -168,8 +177,8 @@ function(_gpuprobe_link_library target key name condition)
   _gpuprobe_link_items(${target} ${use_scope} "${own}" "${built}" "${installed}")
 endfunction()
 
-# Folders as items of an include path. nvcc gives its own by -I, which an -isystem for the same
-# folder would put behind CPATH, so its sources get none.
+# Folders as items of an include path. nvcc adds its toolkit's folders by itself, with -I. An -isystem
+# for the same folder would move it behind CPATH, so nvcc's sources do not get those folders from us.
 function(_gpuprobe_folder_items out folders target language)
   get_target_property(home ${target} BINARY_DIR)
   get_directory_property(named DIRECTORY "${home}"
@@ -195,20 +204,23 @@ endfunction()
 
 # Gives the target the headers of the toolkit and of the component's libraries.
 function(_gpuprobe_include_headers target key)
-  _gpuprobe_read_component(${key})
+  _gpuprobe_get(component component/${key} backend project project_id libraries include_folders
+                definitions)
+  _gpuprobe_get(backend backend/${component_backend} language namespace)
   _gpuprobe_get(use target/${target}/${key} scope)
   _gpuprobe_get(project project/${component_project_id} has_package_file)
   set(folders "${component_include_folders}")
   foreach(name IN LISTS component_libraries)
-    list(APPEND folders ${library_${name}_include})
+    _gpuprobe_get(library component/${key}/library/${name} include)
+    list(APPEND folders ${library_include})
   endforeach()
   list(REMOVE_DUPLICATES folders)
-  _gpuprobe_folder_items(folders "${folders}" ${target} "${backend_LANGUAGE}")
+  _gpuprobe_folder_items(folders "${folders}" ${target} "${backend_language}")
   if(project_has_package_file AND NOT use_scope STREQUAL "PRIVATE")
     list(TRANSFORM folders REPLACE "^.+$" "$<BUILD_INTERFACE:\\0>")
     set(toolkit ${component_project}::gpu::${component_backend}_toolkit)
-    if(backend_NAMESPACE)
-      set(toolkit $<1:${backend_NAMESPACE}toolkit>)
+    if(backend_namespace)
+      set(toolkit $<1:${backend_namespace}toolkit>)
     endif()
     _gpuprobe_link_items(${target} INTERFACE "" "" ${toolkit})
   endif()

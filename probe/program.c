@@ -13,12 +13,15 @@
 #include "schedule/journal.c"
 
 #include "module/answer.c"
-#include "module/architectures.c"
-#include "module/call.c"
 #include "module/components.c"
 #include "module/files.c"
+#include "module/lists.c"
+#include "module/machine.c"
 #include "module/question.c"
+#include "module/request.c"
+#include "module/setup.c"
 #include "module/state.c"
+#include "module/targets.c"
 
 #include "cli/ask_inspect.c"
 #include "cli/autoconf.c"

@@ -13,18 +13,23 @@ add_executable(GpuProbe::cli ALIAS gpuprobe_cli)
 foreach(target IN ITEMS gpuprobe_static gpuprobe_cli)
   _gpuprobe_use_sources(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME gpuprobe UNITY_BUILD OFF)
-  target_compile_options(${target} PRIVATE -w) # The host's warnings are for the host's code.
-  # Enabling C for a C++ host would cost it a second compiler check; its compiler can do C.
-  if(NOT CMAKE_C_COMPILER_LOADED AND MSVC)
-    target_compile_options(${target} PRIVATE /TC)
-  elseif(NOT CMAKE_C_COMPILER_LOADED AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # It would load a C++ library that it does not use, and that a GPU's runtime may find too old.
-  target_link_options(gpuprobe_cli PRIVATE LINKER:--as-needed)
-endif()
-if(NOT CMAKE_C_COMPILER_LOADED)
-    target_compile_options(${target} PRIVATE "SHELL:-x c" -std=gnu99 -Wno-error)
+  # The host's warnings are for the host's code. Enabling C for a C++ host would cost it a second
+  # compiler check, so its C++ compiler is told to compile C.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /w /utf-8 /TC)
+  elseif(CMAKE_C_COMPILER_LOADED)
+    target_compile_options(${target} PRIVATE -w)
+  else()
+    target_compile_options(${target} PRIVATE -w "SHELL:-x c" -std=gnu99 -Wno-error)
   endif()
 endforeach()
+if(MSVC) # The program's import library would have the static library's name.
+  set_target_properties(gpuprobe_static PROPERTIES OUTPUT_NAME gpuprobe_static)
+endif()
 if(NOT CMAKE_C_COMPILER_LOADED)
   set_source_files_properties(probe/library.c probe/program.c PROPERTIES LANGUAGE CXX)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # It would load a C++ library that it does not use, and that a GPU's runtime may find too old.
+    target_link_options(gpuprobe_cli PRIVATE LINKER:--as-needed)
+  endif()
 endif()

@@ -27,10 +27,6 @@ void gp_answer_generate(gp_module_call *call) {
     gp_report report = gp_answer_machine(call, first);
     gp_save_file(context, report_of_project(call), gp_report_as_json(context, &report));
     gp_generate(context, &generation, &report, &call->build.decisions);
-
-    gp_text generated = gp_text_new(context);
-    gp_record_write(&generated, "version", gp_or(generation.version, "0"));
-    gp_record_write(&call->learnt, "generated", generated.data);
 }
 
 /* The configure and the install may run in different environments, so a sign in either counts. */
@@ -43,9 +39,9 @@ static bool own_install_is_native(gp_module_call *call) {
     gp_context *context = call->context;
     gp_target_choices choices = gp_module_choices(call, GP_PLAIN_BACKEND);
     choices.own = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), choices.own);
-    const char *request = gp_or(choices.own, gp_or(choices.cmake, choices.project_default));
-    if (request)
-        return gp_contains(gp_lower(context, request), "native") && !gp_contains(request, ".json");
+    const char *chosen = gp_or(choices.own, gp_or(choices.cmake, choices.project_default));
+    if (chosen)
+        return gp_contains(gp_lower(context, chosen), "native") && !gp_contains(chosen, ".json");
     const char *sign = sign_at_install(call);
     if (sign)
         gp_say_once(call, &call->notices,
@@ -58,12 +54,13 @@ static bool own_install_is_native(gp_module_call *call) {
 
 /* An install looks at the machine only if that is the one that will use the files. */
 static bool install_probes(gp_module_call *call) {
-    const char *request = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), "");
+    const char *chosen = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), "");
     if (!gp_entry_is_on(call, "reprobe") || gp_entry_is_on(call, "CMAKE_CROSSCOMPILING") ||
         gp_own_variable("DESTDIR") || gp_equal(gp_entry(call, "role"), "CPACK") ||
-        gp_equal(gp_lower(call->context, request), "none"))
+        gp_equal(gp_lower(call->context, chosen), "none"))
         return false;
-    return call->known.generated ? !sign_at_install(call) : own_install_is_native(call);
+    return gp_entry_is_on(call, "is_generated") ? !sign_at_install(call)
+                                                : own_install_is_native(call);
 }
 
 static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
@@ -78,10 +75,9 @@ static void warn_of_unrunnable(gp_module_call *call, const gp_report *report) {
 
 void gp_answer_install(gp_module_call *call) {
     gp_context *context = call->context;
-    const char *generated = call->known.generated;
+    bool generated = gp_entry_is_on(call, "is_generated");
     gp_generation generation = {.name = gp_entry(call, "project_name"),
-                                .version = generated ? gp_record_find(context, generated, "version")
-                                                     : gp_entry(call, "version"),
+                                .version = gp_entry(call, "version"),
                                 .output_folder = gp_entry(call, "pc_folder"),
                                 .header_folder = gp_entry(call, "header_folder"),
                                 .cmake_folder = gp_entry(call, "cmake_folder")};
@@ -93,7 +89,8 @@ void gp_answer_install(gp_module_call *call) {
             gp_strings_add_new(context, &generation.exports, exports->items[e]);
     }
 
-    /* The configure's request is not read again: the reports that it named may be gone. */
+    /* What the configure built for is not read again, since the reports that it named may be gone.
+     */
     bool probes = install_probes(call);
     gp_target_choices choices = {.own = probes || generated ? "native" : "none"};
     gp_build *build = gp_module_begin_build(call);
@@ -114,9 +111,14 @@ void gp_answer_install(gp_module_call *call) {
                     gp_format(context, "%s is %s: %s", own.name,
                               plan.outcome == GP_PLAN_ON ? "on" : "off", plan.reason));
     }
-    gp_files files = gp_generate(context, &generation, &report, &build->decisions);
-    gp_text paths = gp_text_new(context);
-    for (size_t i = 0; i < files.count; i++)
+    gp_files files = gp_generated_files(context, &generation, &report, &build->decisions);
+    gp_text paths = gp_text_new(context), unchanged = gp_text_new(context);
+    for (size_t i = 0; i < files.count; i++) {
         gp_text_join(&paths, "\n", files.items[i].path);
+        if (gp_file_is_saved(context, &files.items[i]))
+            gp_text_join(&unchanged, "\n", files.items[i].path);
+    }
     gp_answer_text(call, "files", paths.data);
+    gp_answer_text(call, "unchanged", unchanged.data);
+    gp_generated_save(context, &generation, &files);
 }

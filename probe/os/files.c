@@ -128,7 +128,7 @@ static void create_folders(gp_context *context, const char *folder) {
         gp_fail(context, "cannot create the folder %s: %s", folder, cause);
 }
 
-static bool is_saved_already(gp_context *context, const gp_file *file) {
+bool gp_file_is_saved(gp_context *context, const gp_file *file) {
     gp_text old = gp_text_new(context);
     return !gp_file_read(context, file->path, file->content.length, &old) &&
            old.length == file->content.length &&
@@ -168,7 +168,7 @@ static void check_edit(gp_context *context, const char *path, const char *stamp,
 static void write_and_replace(gp_context *context, void *data) {
     save_job *job = data;
     for (size_t i = 0; i < job->files->count; i++)
-        if (!is_saved_already(context, &job->files->items[i]))
+        if (!gp_file_is_saved(context, &job->files->items[i]))
             job->pending[i] = write_draft(context, &job->files->items[i]);
     for (size_t i = 0; job->stamps && i < job->files->count; i++)
         check_edit(context, job->files->items[i].path, job->stamps[i], job->pending[i].draft);

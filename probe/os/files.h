@@ -82,6 +82,8 @@ typedef struct {
     size_t count;
 } gp_files;
 
+/* Whether the file exists, and has that content. */
+GP_INTERNAL bool gp_file_is_saved(gp_context *context, const gp_file *file);
 /* Makes missing folders, and leaves alone a file that has its text already. Every file is written
  * out before the first is replaced, so a full disk changes none of them. */
 GP_INTERNAL void gp_save_files(gp_context *context, const gp_files *files);

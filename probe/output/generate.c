@@ -247,8 +247,8 @@ static void add_component_files(gp_context *context, gp_files *files, gp_templat
     }
 }
 
-gp_files gp_generate(gp_context *context, const gp_generation *generation, const gp_report *report,
-                     const gp_decisions *decisions) {
+gp_files gp_generated_files(gp_context *context, const gp_generation *generation,
+                            const gp_report *report, const gp_decisions *decisions) {
     const char *name = generation->name, *folder = generation->output_folder;
     const char *header_folder = gp_or(generation->header_folder, folder);
     gp_template_scope scope = scope_of_generation(context, generation, report, decisions);
@@ -256,7 +256,6 @@ gp_files gp_generate(gp_context *context, const gp_generation *generation, const
     scope.own = gp_pc_location(context, generation->prefix, folder, header_folder);
     add_built_in_file(context, &files, &scope, "gpu.pc.in",
                       gp_path_join(context, folder, gp_format(context, "%s-gpu.pc", name)));
-    const char *pc = files.items[0].content.data;
     add_built_in_file(
         context, &files, &scope, "gpu.h.in",
         gp_format(context, "%s/%s_gpu.h", header_folder, gp_identifier(context, name, false)));
@@ -272,8 +271,19 @@ gp_files gp_generate(gp_context *context, const gp_generation *generation, const
                   ((gp_file){user.output, gp_template_fill(&user.source, user.input, &scope)}));
     }
     check_overwrites(context, &files, inputs);
-    gp_save_files(context, &files);
-    remove_stale_components(context, generation, &files,
-                            gp_copy(context, pc, strcspn(pc, "\n") + 1));
     return files;
+}
+
+void gp_generated_save(gp_context *context, const gp_generation *generation,
+                       const gp_files *files) {
+    const char *pc = files->items[0].content.data;
+    gp_save_files(context, files);
+    remove_stale_components(context, generation, files,
+                            gp_copy(context, pc, strcspn(pc, "\n") + 1));
+}
+
+void gp_generate(gp_context *context, const gp_generation *generation, const gp_report *report,
+                 const gp_decisions *decisions) {
+    gp_files files = gp_generated_files(context, generation, report, decisions);
+    gp_generated_save(context, generation, &files);
 }

@@ -21,8 +21,14 @@ GP_INTERNAL void gp_generation_check(gp_context *context, const gp_generation *g
 /* A built-in template for a project that has no components. */
 GP_INTERNAL gp_text gp_generate_text(gp_context *context, const char *project,
                                      const gp_report *report, const char *template_name);
-/* Writes the files and removes those of components that are not on. Returns what it generated. */
-GP_INTERNAL gp_files gp_generate(gp_context *context, const gp_generation *generation,
-                                 const gp_report *report, const gp_decisions *decisions);
+/* The files, which are not yet written. NAME-gpu.pc is the first. */
+GP_INTERNAL gp_files gp_generated_files(gp_context *context, const gp_generation *generation,
+                                        const gp_report *report, const gp_decisions *decisions);
+/* Writes them, and removes the files of components that are not on. */
+GP_INTERNAL void gp_generated_save(gp_context *context, const gp_generation *generation,
+                                   const gp_files *files);
+/* Both steps. */
+GP_INTERNAL void gp_generate(gp_context *context, const gp_generation *generation,
+                             const gp_report *report, const gp_decisions *decisions);
 
 #endif

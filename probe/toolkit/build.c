@@ -289,9 +289,7 @@ gp_decision gp_build_weigh(gp_build *build, const gp_component *component) {
                                        : gp_plan_component(context, component, target, NULL);
     if (decision.plan.outcome == GP_PLAN_NEEDS_TOOLKIT)
         decision = gp_decide_with_best_toolkit(build, component);
-    decision.name = component->name;
-    decision.backend = gp_component_backend(component);
-    decision.backends = component->kind == GP_USES_VENDOR ? 0 : component->backends;
+    gp_decision_describe(&decision, component);
     gp_log(context, "plan: %s is %s: %s", component->name,
            decision.plan.outcome == GP_PLAN_ON ? "on" : "off", decision.plan.reason);
     return decision;

@@ -24,6 +24,12 @@ typedef struct {
     size_t count;
 } gp_decisions;
 
+static inline void gp_decision_describe(gp_decision *decision, const gp_component *component) {
+    decision->name = component->name;
+    decision->backend = gp_component_backend(component);
+    decision->backends = component->kind == GP_USES_VENDOR ? 0 : component->backends;
+}
+
 /* The name of the back end that builds the component; "" if none does. */
 static inline const char *gp_decision_winner(const gp_decision *decision) {
     bool has_winner = decision->plan.outcome == GP_PLAN_ON && decision->backends;

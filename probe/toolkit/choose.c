@@ -170,7 +170,7 @@ static const char *advice_to_select(const toolkit_candidate *it) {
     bool is_settled =
         setup->cmake && (setup->cmake->keeps_compiler || setup->cmake->package_compiler);
     const char *label = gp_toolkit_label(context, toolkit);
-    if (setup->runs_as_given)
+    if (setup->runs_as_given || (setup->cmake && setup->cmake->is_visual_studio))
         return gp_format(context, ". %s fits, but %s names another", label, setup->words.compiler);
     /* Where a named folder wins over a named compiler, only another folder is a cure. */
     if (setup->root && !setup->cmake && !gp_starts_with(setup->words.compiler, "--") &&

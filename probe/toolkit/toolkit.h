@@ -17,6 +17,7 @@ typedef struct {
     gp_strings given;          /* Likewise, for its toolchain file. */
     const char *fingerprint; /* Changes with those variables, and with the files that they name. */
     bool has_cached_list;    /* Then CMake does not look for a default architecture. */
+    bool is_visual_studio;   /* Its compilers may work only inside a build. */
     bool keeps_compiler;     /* CMake has examined it, and will not change it. */
     const char *package_compiler; /* Of the toolkit whose libraries CMake has found; or NULL. */
 } gp_cmake_setup;

@@ -106,7 +106,8 @@ static const char *complaint_in_log(gp_context *context, const char *log) {
         if (!step_error && (gp_contains(line, ": error") || gp_contains(line, ": cannot find") ||
                             gp_contains(line, ": undefined reference")))
             step_error = line;
-        if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** ["))) {
+        if (i && (gp_contains(line, "ninja: build stopped") || gp_contains(line, ": *** [") ||
+                  gp_contains(line, "Build FAILED."))) {
             step_error = gp_or(step_error, lines.items[i - 1]);
             return gp_trimmed(context, step_error, strlen(step_error));
         }
@@ -254,10 +255,13 @@ const char *gp_trial_run(gp_context *context, const gp_trial *trial) {
     return failure ? failure : run_or_recall(context, trial, &details, by_cmake);
 }
 
-/* A kernel's failure is the compiler's own line, so it tells more than CMake's would. */
+/* A kernel's failure is the compiler's own line, so it tells more than CMake's would. Under
+ * Visual Studio, a kernel may fail only because it is compiled outside a build. */
 const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const char *failure) {
     const char *label = gp_toolkit_label(context, &trial->toolkit);
-    const char *kernel = is_checked_by_cmake(trial) ? gp_trial_kernel(context, trial) : failure;
+    const char *kernel = failure;
+    if (is_checked_by_cmake(trial))
+        kernel = trial->setup.cmake->is_visual_studio ? NULL : gp_trial_kernel(context, trial);
     return kernel ? gp_format(context, "%s cannot build a trial kernel: %s", label, kernel)
                   : gp_format(context, "CMake cannot enable %s: %s", label, failure);
 }

@@ -40,7 +40,8 @@ static toolkit_places list_toolkit_places(gp_context *context, const gp_settings
     toolkit_places places = {0};
     gp_strings named = gp_cuda_named_roots(context, setup);
     for (size_t i = 0; i < named.count; i++)
-        add_toolkit_root(context, &places, "CUDAToolkit_ROOT", named.items[i]);
+        add_toolkit_root(context, &places, setup->cmake ? setup->words.root : "CUDAToolkit_ROOT",
+                         named.items[i]);
     /* A conda recipe's compilers are in a prefix of their own. */
     add_toolkit_root(context, &places, "the conda environment",
                      gp_own_variable("CONDA_BUILD") ? gp_own_variable("BUILD_PREFIX") : NULL);

@@ -5,58 +5,13 @@
 
 #include <string.h>
 
-const char *gp_entry(const gp_module_call *call, const char *name) {
-    for (size_t i = 0; i < call->entries.count; i++)
-        if (gp_equal(call->entries.items[i].key, name))
-            return call->entries.items[i].value;
-    return NULL;
-}
-
-const char *gp_entry_of(const gp_module_call *call, const char *pattern, const char *part) {
-    const char *gap = strstr(pattern, "%s");
-    return gp_entry(
-        call, gp_format(call->context, "%.*s%s%s", (int)(gap - pattern), pattern, part, gap + 2));
-}
-
-gp_strings gp_entries(const gp_module_call *call, const char *name) {
-    gp_strings values = {0};
-    for (size_t i = 0; i < call->entries.count; i++)
-        if (gp_equal(call->entries.items[i].key, name))
-            gp_strings_add(call->context, &values, call->entries.items[i].value);
-    return values;
-}
-
-bool gp_entry_is_on(const gp_module_call *call, const char *name) {
-    const char *value = gp_entry(call, name);
-    return value && gp_parse_switch(call->context, value) != 0;
-}
-
-const char *gp_module_path(const gp_module_call *call, const char *name) {
-    return gp_path_join(call->context, gp_or(gp_entry(call, "own_folder"), "."), name);
-}
-
-const char *gp_module_sign(const gp_module_call *call) {
-    gp_records variables = {0};
-    if (gp_entry_is_on(call, "SKBUILD")) { /* scikit-build gives these two to CMake. */
-        GP_APPEND(call->context, &variables, ((gp_record){"SKBUILD", "1"}));
-        GP_APPEND(call->context, &variables,
-                  ((gp_record){"SKBUILD_STATE", gp_entry(call, "SKBUILD_STATE")}));
-    }
-    for (size_t i = 0; i < call->entries.count; i++) {
-        gp_record entry = call->entries.items[i];
-        if (gp_skip(&entry.key, "_GPUPROBE_FIRST_"))
-            GP_APPEND(call->context, &variables, entry);
-    }
-    return gp_sign_among(variables);
-}
-
 gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
-    gp_record requested = gp_requested_architectures(call, backend);
+    gp_record chosen = gp_chosen_architectures(call, backend);
     gp_target_choices choices = {.own = gp_entry(call, "GPUPROBE_BUILD_FOR"),
                                  .sign = gp_module_sign(call),
-                                 .cmake = requested.value,
-                                 .cmake_variable = requested.key,
+                                 .cmake = chosen.value,
+                                 .cmake_variable = chosen.key,
                                  .project_default = gp_entry(call, "GPUPROBE_DEFAULT_BUILD_FOR")};
     gp_strings_add_new(context, &choices.user_folders, gp_own_variable("PWD"));
     gp_strings_add_new(context, &choices.user_folders, gp_entry(call, "CMAKE_BINARY_DIR"));
@@ -65,18 +20,6 @@ gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id ba
                        gp_entry(call, "CMAKE_CURRENT_SOURCE_DIR"));
     gp_strings_add_new(context, &choices.project_folders, gp_entry(call, "PROJECT_SOURCE_DIR"));
     return choices;
-}
-
-const char *gp_entry_command(const gp_module_call *call, const char *variable) {
-    gp_context *context = call->context;
-    gp_strings words = gp_split(context, gp_entry(call, variable), ";");
-    gp_text command = gp_text_new(context);
-    for (size_t i = 0; i < words.count; i++)
-        gp_text_join(&command, " ", words.items[i]);
-    if (words.count == 1)
-        gp_text_join(&command, " ", gp_or(gp_entry_of(call, "%s_ARG1", variable), ""));
-    bool is_found = words.count && !gp_ends_with(words.items[0], "NOTFOUND");
-    return is_found ? gp_trimmed(context, command.data, command.length) : NULL;
 }
 
 static const char *compiler_of_project(const gp_module_call *call, const char *variable) {
@@ -88,6 +31,7 @@ static gp_cmake_setup *describe_cmake(const gp_module_call *call, const gp_build
     gp_cmake_setup *cmake = gp_allocate(context, 1, sizeof *cmake);
     *cmake = (gp_cmake_setup){.program = gp_entry(call, "CMAKE_COMMAND"),
                               .generator = gp_entry(call, "CMAKE_GENERATOR")};
+    cmake->is_visual_studio = gp_starts_with(cmake->generator, "Visual Studio");
     if (!builder->language)
         return cmake;
     const char *language = builder->language;
@@ -104,7 +48,7 @@ static gp_cmake_setup *describe_cmake(const gp_module_call *call, const gp_build
 
     gp_text print = gp_text_new(context);
     gp_record_write(&print, "cmake", gp_file_stamp(context, gp_or(cmake->program, "")));
-    gp_strings variables = gp_entries(call, "checked");
+    gp_strings variables = gp_entries(call, gp_format(context, "checked %s", language));
     for (size_t i = 0; i < variables.count; i++) {
         const char *variable = variables.items[i], *sign = strchr(variable, '=');
         if (!sign || !sign[1])
@@ -118,10 +62,13 @@ static gp_cmake_setup *describe_cmake(const gp_module_call *call, const gp_build
     return cmake;
 }
 
-static gp_build_setup setup_of_variables(const gp_module_call *call, const gp_builder *builder) {
+static gp_build_setup setup_of_variables(const gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
+    const gp_builder *builder = gp_builder_of(backend);
+    const char *name = gp_backend_at(backend)->name;
     gp_build_setup setup = {
-        .root = gp_entry(call, builder->root_variable),
+        .root = gp_entry_of(call, "root %s", name),
+        .words.root = gp_entry_of(call, "root_variable %s", name),
         .c_compiler = compiler_of_project(call, "CMAKE_C_COMPILER"),
         .cxx_compiler = compiler_of_project(call, "CMAKE_CXX_COMPILER"),
         .prefixes = gp_format(context, "%s;%s", gp_or(gp_entry(call, "CMAKE_PREFIX_PATH"), ""),
@@ -144,6 +91,11 @@ static gp_build_setup setup_of_variables(const gp_module_call *call, const gp_bu
         setup.runs_as_given ? "COMPILER" : gp_format(context, "CMAKE_%s_COMPILER", language);
     setup.compiler =
         gp_entry_command(call, setup.runs_as_given ? "compiler" : setup.words.compiler);
+    const char *of_toolset = gp_entry_of(call, "toolset %s", language);
+    if (of_toolset && !gp_entry_is_on(call, "no_language")) {
+        setup.words.compiler = "Visual Studio's toolset";
+        setup.compiler = of_toolset;
+    }
     setup.flags = gp_entry_of(call, "CMAKE_%s_FLAGS", language);
     if (builder->chooses_host && !setup.runs_as_given) /* In CMake, the environment wins. */
         setup.host_compiler = gp_or(gp_own_variable(gp_format(context, "%sHOSTCXX", language)),
@@ -184,6 +136,7 @@ static void keep_toolchain(gp_module_call *call, gp_backend_id backend) {
     toolkit->tried = part->has_toolkit = true;
     toolkit->host_compiler = host;
     toolkit->chose_host_compiler = choice && host;
+    toolkit->has_usual_host = gp_equal(choice, "usual");
     toolkit->passed_over_project = gp_equal(choice, "another");
     if (named && !gp_equal(named, gp_or(host, "")) && !is_same_program(context, named, host))
         gp_say_once(call, &call->warnings,
@@ -210,7 +163,7 @@ gp_build *gp_module_begin_build(gp_module_call *call) {
                               .verbose = gp_entry_is_on(call, "GPUPROBE_VERBOSE") ? "1" : NULL};
     call->settings = gp_settings_read(context, &flags);
     call->settings.toolkit =
-        (gp_toolkit_hints){gp_entry(call, "ROCM_PATH"),
+        (gp_toolkit_hints){gp_entry(call, "root hip"),
                            gp_or(gp_entry(call, "compiler"), gp_entry(call, "CMAKE_HIP_COMPILER")),
                            gp_entry(call, "CMAKE_HIP_FLAGS"), gp_entry(call, "CMAKE_PREFIX_PATH")};
     gp_build *build = &call->build;
@@ -228,14 +181,13 @@ void gp_module_prepare(gp_module_call *call, gp_backend_set named) {
         if (!(gp_module_backends(call, named) & GP_ONLY_BACKEND(id)))
             continue;
         gp_target_choices choices = gp_module_choices(call, id);
-        gp_build_prepare(build, id, setup_of_variables(call, gp_builder_of(id)), &choices);
+        gp_build_prepare(build, id, setup_of_variables(call, id), &choices);
         const gp_cmake_setup *cmake = build->parts[id].setup.cmake;
-        /* A project that runs the compiler would not follow. In Visual Studio, the toolset chooses.
-         */
-        build->parts[id].may_choose = !cmake->keeps_compiler &&
-                                      !gp_entry_is_on(call, "no_language") &&
-                                      !gp_exists(gp_or(cmake->package_compiler, "")) &&
-                                      !gp_starts_with(cmake->generator, "Visual Studio");
+        /* Another toolkit cannot be taken once CMake has one, or where the project runs the
+         * compiler itself, or where Visual Studio's toolset names it. */
+        build->parts[id].may_choose =
+            !cmake->keeps_compiler && !gp_entry_is_on(call, "no_language") &&
+            !gp_exists(gp_or(cmake->package_compiler, "")) && !cmake->is_visual_studio;
         if (cmake->keeps_compiler && named & GP_ONLY_BACKEND(id))
             keep_toolchain(call, id);
     }
