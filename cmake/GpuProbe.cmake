@@ -49,9 +49,10 @@ endfunction()
 #     [DRIVER_ONLY | VENDOR <amd>] [OPTION <variable>] [DEFAULT <mode>] [DOC <text>]
 #     [NO_LANGUAGE [COMPILER <file>]] [PROJECT <name>])
 #
-# Adds the switch <PROJECT>_WITH_<NAME> (AUTO, ON, OFF or a back end), and sets <PROJECT>_HAVE_<NAME>
-# and <PROJECT>_<NAME>_BACKEND, _ARCHITECTURES, _TOOLKIT_VERSION, _COMPILER, _COMPILER_FLAGS,
-# _TORCH_ARCH_LIST and _REASON. It is a macro because a language can only be enabled at file scope.
+# Adds the switch <PROJECT>_WITH_<NAME> (AUTO, ON, OFF or a back end), and sets
+# <PROJECT>_HAVE_<NAME> and <PROJECT>_<NAME>_BACKEND, _ARCHITECTURES, _TOOLKIT_VERSION, _COMPILER,
+# _COMPILER_FLAGS, _TORCH_ARCH_LIST and _REASON. It is a macro because a language can only be
+# enabled at file scope.
 macro(gpuprobe_component)
   _gpuprobe_decide_component(_gpuprobe_key _gpuprobe_language "${CMAKE_CURRENT_FUNCTION}" ${ARGV})
   if(_gpuprobe_language)

@@ -6,7 +6,8 @@
 # project gave the target, since we overwrite that property.
 #
 # The record component/<key> has: directory, where it was declared; own_lists, the lists that its
-# targets' kernels get, each "planned" or a project's own; and compiled, the code that all those have.
+# targets' kernels get, each "planned" or a project's own; and compiled, the code that all those
+# have.
 
 # Starts to follow a component that has a language. If it changes the directory's list, the targets
 # that exist so far have the old list only because they inherited it.
@@ -31,8 +32,8 @@ function(_gpuprobe_note_planned_list key)
   endforeach()
 endfunction()
 
-# Kernels without a standard of their own take the target's C++ standard. If the project requires that
-# standard for C++, CMake requires it of the GPU's compiler too, which may lack it.
+# Kernels without a standard of their own take the target's C++ standard. If the project requires
+# that standard for C++, CMake requires it of the GPU's compiler too, which may lack it.
 function(_gpuprobe_relax_standard target backend)
   _gpuprobe_get(backend backend/${backend} language)
   set(own ${backend_language}_STANDARD)
@@ -233,7 +234,8 @@ function(_gpuprobe_apply_architectures target backend)
 endfunction()
 
 # A target that is compiled to PTX alone depends on a driver that loads this toolkit's PTX. Such a
-# target is seldom given to a component, so all in and below the component's directory are looked at.
+# target is seldom given to a component, so all in and below the component's directory are looked
+# at.
 function(_gpuprobe_warn_of_ptx_targets key)
   _gpuprobe_get(its component/${key} directory language ptx_problem)
   while(its_ptx_problem AND its_directory)

@@ -2,8 +2,8 @@
 # question takes, and which fields its answer gives.
 #
 # A request is text: entries of the form name=value, each ended by a record separator. An answer is
-# stored in a record, and _gpuprobe_get reads its fields by name. What the program learns in one run,
-# it gets back with every later request of the configure, as `known`. Nothing here reads that.
+# stored in a record, and _gpuprobe_get reads its fields by name. What the program learns in one
+# run, it gets back with every later request of the configure, as `known`. Nothing here reads that.
 
 # Appends pairs of names and values to the request in the variable `out`.
 function(_gpuprobe_add out)
@@ -168,7 +168,8 @@ function(_gpuprobe_ask record request)
 endfunction()
 
 # Sets GPUPROBE_<KEY> for each of the machine's values in an answer: GPUPROBE_STATUS,
-# GPUPROBE_MAX_CC and so on. It is a macro, so that they reach the caller of the function that uses it.
+# GPUPROBE_MAX_CC and so on. It is a macro, so that they reach the caller of the function that uses
+# it.
 macro(_gpuprobe_publish_values record)
   _gpuprobe_get(machine ${record} values)
   foreach(pair IN LISTS machine_values)

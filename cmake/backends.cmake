@@ -7,7 +7,7 @@
 #   FINDS_DRIVER         further variables that lead to that folder, if it holds the driver too
 #   LISTS                the variables that hold architectures, the language's own first
 #   LISTS_FROM           the variable of the environment for each of them, or -
-#   ENVIRONMENT          the variables of the environment that CMake reads as it enables the language
+#   ENVIRONMENT          the environment's variables that CMake reads as it enables the language
 #   CHECKED              further variables on which enabling the language depends
 #   DEVICE_LINK_IF       the condition under which a flag reaches the link of device code
 function(_gpuprobe_define_backend name)
@@ -39,7 +39,8 @@ _gpuprobe_define_backend(hip
   DEVICE_LINK_IF $<LINK_LANGUAGE:HIP>)
 _gpuprobe_define_backend(ze ROOTS ZE_ROOT)
 
-# Sets `out` to the back ends that the user typed after `command`, or to the first if there are none.
+# Sets `out` to the back ends that the user typed after `command`, or to the first if there are
+# none.
 function(_gpuprobe_backends_named out command)
   _gpuprobe_get(all backends names)
   string(TOLOWER "${ARGN}" named)

@@ -95,8 +95,8 @@ function(_gpuprobe_keep_environment backend)
   endforeach()
 endfunction()
 
-# Reconfigures when a saved report changes. The cache gets what to build for with absolute paths, since
-# CMake may next be run from another folder.
+# Reconfigures when a saved report changes. The cache gets what to build for with absolute paths,
+# since CMake may next be run from another folder.
 function(_gpuprobe_follow_reports reports build_for)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reports})
   if(GPUPROBE_BUILD_FOR AND GPUPROBE_BUILD_FOR STREQUAL "$CACHE{GPUPROBE_BUILD_FOR}")

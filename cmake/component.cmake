@@ -1,6 +1,7 @@
 # Declaring a component: its switch, the program's decision, and the variables that it sets.
 #
-# The record component/<key> has the fields of the program's answer to the question `component`, and:
+# The record component/<key> has the fields of the program's answer to the question `component`,
+# and:
 #   name, id, project, project_id   as typed, and as identifiers
 #   backends, backend               those that it was declared for; the winner, or else the first
 #   description                     its needs, as the program reads them
@@ -184,8 +185,8 @@ function(_gpuprobe_keys_of_dependencies out key)
   set(${out} "${keys}" PARENT_SCOPE)
 endfunction()
 
-# Has the program decide. If the back end that it chooses needs libraries, CMake searches for them in
-# that toolkit, and the program decides again.
+# Has the program decide. If the back end that it chooses needs libraries, CMake searches for them
+# in that toolkit, and the program decides again.
 function(_gpuprobe_ask_about_component key)
   set(record component/${key})
   _gpuprobe_get(its ${record} name id project project_id backends description option mode
@@ -285,6 +286,24 @@ find_package to another toolkit, ${${variable}}. Name one toolkit with both.")
   set(${out} "${open}" PARENT_SCOPE)
 endfunction()
 
+# Sets `out` to what an OPTION variable reads as: OFF, ON, or the winner among several back ends.
+function(_gpuprobe_result_of_switch out key)
+  _gpuprobe_get(its component/${key} on winner option mode backends)
+  set(result OFF)
+  if(its_on AND its_backends MATCHES ";")
+    string(TOUPPER ${its_winner} result)
+  elseif(its_on)
+    set(result ON)
+  endif()
+  # Where several components share the switch, the first that is on gives the result.
+  if("${_gpuprobe_option_${its_option}}" MATCHES "^([A-Z]+) (.*)$")
+    if(CMAKE_MATCH_2 STREQUAL its_mode AND NOT CMAKE_MATCH_1 STREQUAL "OFF")
+      set(result ${CMAKE_MATCH_1})
+    endif()
+  endif()
+  set(${out} ${result} PARENT_SCOPE)
+endfunction()
+
 # Sets the variables of gpuprobe_component's caller.
 function(_gpuprobe_publish_component key)
   set(record component/${key})
@@ -324,22 +343,10 @@ function(_gpuprobe_publish_component key)
   endif()
 
   if(its_shows_result) # The cache keeps the user's value, and a plain variable has the result.
-    _gpuprobe_get(its ${record} mode backends)
-    set(memory _gpuprobe_option_${its_option})
-    set(result OFF)
-    if(its_on AND its_backends MATCHES ";")
-      string(TOUPPER ${its_winner} result)
-    elseif(its_on)
-      set(result ON)
-    endif()
-    # Where several components share the switch, the first that is on gives the result.
-    if("${${memory}}" MATCHES "^([A-Z]+) (.*)$" AND NOT "${${memory}}" STREQUAL "OFF ${its_mode}")
-      if(CMAKE_MATCH_2 STREQUAL its_mode)
-        set(result ${CMAKE_MATCH_1})
-      endif()
-    endif()
+    _gpuprobe_get(its ${record} mode)
+    _gpuprobe_result_of_switch(result ${key})
     set(${its_option} ${result} PARENT_SCOPE)
-    set(${memory} "${result} ${its_mode}" PARENT_SCOPE)
+    set(_gpuprobe_option_${its_option} "${result} ${its_mode}" PARENT_SCOPE)
   endif()
   if(NOT COMMAND add_feature_info)
     include(FeatureSummary)

@@ -3,9 +3,9 @@
 # A *kernel* is a source that has a GPU's language, by its LANGUAGE property or by its ending.
 #
 # The record target/<target> has `backends`, those of the components that compile its kernels. For
-# each, the record target/<target>/<back end> has: components (keys); given, the files that were given
-# with those; given/<path>, the keys that one file was given with; and what _gpuprobe_classify_sources
-# finds.
+# each, the record target/<target>/<back end> has: components (keys); given, the files that were
+# given with those; given/<path>, the keys that one file was given with; and what
+# _gpuprobe_classify_sources finds.
 
 # Sets <out>_items to the sources with each file's absolute path, as CMake would find it, and
 # <out>_files to those paths, the ones inside generator expressions too. <out>_unknown gets the
@@ -169,9 +169,9 @@ function(_gpuprobe_give_language out target list_property backend file)
   set(${out} "${stand_in}" PARENT_SCOPE)
 endfunction()
 
-# Looks at each source of a final target once, and gives a component's kernels its language. For each
-# back end, it sets these fields: kernels, the files in that language; groups, the components of each
-# of those, joined by commas, or "none"; and has_unknown, if the generator may add more.
+# Looks at each source of a final target once, and gives a component's kernels its language. For
+# each back end, it sets these fields: kernels, the files in that language; groups, the components
+# of each of those, joined by commas, or "none"; and has_unknown, if the generator may add more.
 function(_gpuprobe_classify_sources target)
   _gpuprobe_get(its target/${target} backends)
   foreach(property IN ITEMS TYPE SOURCES SOURCE_DIR BINARY_DIR)
@@ -229,8 +229,8 @@ function(_gpuprobe_place_kernel target list_property file language)
   endif()
 endfunction()
 
-# Sets `out` to those of the targets that get kernels in a language from a library that they link, at
-# any depth. Each library is visited once, however many targets link it.
+# Sets `out` to those of the targets that get kernels in a language from a library that they link,
+# at any depth. Each library is visited once, however many targets link it.
 function(_gpuprobe_users_of_kernel_sources out language targets)
   set(wave "")
   foreach(target IN LISTS targets)

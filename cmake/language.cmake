@@ -1,7 +1,8 @@
 # A component's language. The program chooses a toolchain and has a scratch project check it
 # (templates/check.cmake.in); then CMake enables the language with it, as in any project.
 
-# Appends to a request all that the toolchains of the back ends that follow are chosen and checked by.
+# Appends to a request all that the toolchains of the back ends that follow are chosen and checked
+# by.
 function(_gpuprobe_add_toolchain out)
   _gpuprobe_add_variables(
     ${out} "" CMAKE_COMMAND CMAKE_GENERATOR CMAKE_PREFIX_PATH CMAKE_FIND_ROOT_PATH

@@ -85,8 +85,8 @@ function(_gpuprobe_finish_links target key)
     _gpuprobe_link_library(${target} ${key} ${name} 1)
   endforeach()
   if(use_runtime AND component_runtime_kind)
-    # The program or shared library that is finally linked chooses the runtime by its property, which
-    # may also be None. If it has no such property, this target's own choice holds.
+    # The program or shared library that is finally linked chooses the runtime by its property,
+    # which may also be None. If it has no such property, this target's own choice holds.
     set(property ${component_language}_RUNTIME_LIBRARY)
     get_property(own TARGET ${target} PROPERTY ${property})
     if(NOT own)
@@ -177,8 +177,9 @@ function(_gpuprobe_link_library target key name condition)
   _gpuprobe_link_items(${target} ${use_scope} "${own}" "${built}" "${installed}")
 endfunction()
 
-# Folders as items of an include path. nvcc adds its toolkit's folders by itself, with -I. An -isystem
-# for the same folder would move it behind CPATH, so nvcc's sources do not get those folders from us.
+# Folders as items of an include path. nvcc adds its toolkit's folders by itself, with -I. An
+# -isystem for the same folder would move it behind CPATH, so nvcc's sources do not get those
+# folders from us.
 function(_gpuprobe_folder_items out folders target language)
   get_target_property(home ${target} BINARY_DIR)
   get_directory_property(named DIRECTORY "${home}"

@@ -14,10 +14,11 @@ function(_gpuprobe_compiler_of_toolset out language)
     if(folder STREQUAL "")
       set(folder "$ENV{ProgramFiles}/NVIDIA GPU Computing Toolkit/CUDA/v${version}")
     endif()
-  elseif(IS_DIRECTORY "${folder}/nvcc") # An installer that was only unpacked.
-    string(APPEND folder /nvcc)
   endif()
   string(REPLACE "\\" "/" folder "${folder}")
+  if(IS_DIRECTORY "${folder}/nvcc") # An installer that was only unpacked.
+    string(APPEND folder /nvcc)
+  endif()
   get_filename_component(compiler "${folder}/bin/nvcc${CMAKE_EXECUTABLE_SUFFIX}" ABSOLUTE)
   set(${out} "${compiler}" PARENT_SCOPE)
 endfunction()

@@ -34,7 +34,8 @@ function(_gpuprobe_add_component_needs out out_skip key backend)
     set(${out_skip} "the component ${component_name} is off: ${component_reason}" PARENT_SCOPE)
     return()
   elseif(NOT backend STREQUAL component_backend)
-    set(${out_skip} "the component ${component_name} is built for ${component_backend}" PARENT_SCOPE)
+    set(${out_skip} "the component ${component_name} is built for ${component_backend}"
+        PARENT_SCOPE)
     return()
   endif()
   _gpuprobe_add_need(${out} --component "${component_description},mode=${backend}")
@@ -105,7 +106,8 @@ function(_gpuprobe_describe_test_needs out_needs out_off command)
   set(${out_needs} ${needs} PARENT_SCOPE)
 endfunction()
 
-# Writes the lines of needs for the program to a file that is named by its content, and sets `out` to that.
+# Writes the lines of needs for the program to a file that is named by its content, and sets `out`
+# to that.
 function(_gpuprobe_declare_test_needs out command lines percent skip key)
   string(MD5 needs "${CMAKE_BINARY_DIR} ${lines} ${percent} ${skip} ${key}")
   set(${out} ${needs} PARENT_SCOPE)

@@ -4,17 +4,17 @@ project(square VERSION 1.0 LANGUAGES C)
 
 find_package(GpuProbe REQUIRED)
 
-gpuprobe_component(cuda)
-gpuprobe_component(rocm BACKEND hip)
-gpuprobe_select(backend FROM cuda rocm FALLBACK cpu)
+# -DSQUARE_WITH_GPU= takes AUTO, ON, CUDA, HIP or OFF.
+gpuprobe_component(gpu BACKEND cuda hip)
 
 add_executable(square main.c)
-gpuprobe_target_component(square ${SQUARE_BACKEND} SOURCES square.cu)
-target_compile_definitions(square PRIVATE BACKEND="${SQUARE_BACKEND}")
+gpuprobe_target_component(square gpu SOURCES square.cu)
+if(SQUARE_HAVE_GPU)
+  target_compile_definitions(square PRIVATE HAVE_KERNEL BACKEND="${SQUARE_GPU_BACKEND}")
+else()
+  target_compile_definitions(square PRIVATE BACKEND="cpu")
+endif()
 
 enable_testing()
 add_test(NAME anywhere COMMAND square)
-if(NOT SQUARE_BACKEND STREQUAL "cpu")
-  target_compile_definitions(square PRIVATE HAVE_KERNEL)
-  gpuprobe_add_test(NAME on_gpu COMMAND square --require-gpu COMPONENT ${SQUARE_BACKEND})
-endif()
+gpuprobe_add_test(NAME on_gpu COMMAND square --require-gpu COMPONENT gpu)

@@ -78,7 +78,7 @@ reconfigure() {
         succeeds cmake -S "$3" -B ours
         succeeds cmake -S "$4" -B theirs
     done
-    row "$1" "$2" '0 0' 101 - cmake ours -- cmake theirs
+    row "$1" "$2" '0 0' "${5:-101}" - cmake ours -- cmake theirs
 }
 
 row_reconfigure() {
@@ -159,6 +159,35 @@ row_scale() {
     printf '\nPeak memory with 640 GPUs and 10,000 other functions: %s KiB.\n' "$peak"
 }
 
+# chain COUNT: so many libraries with a kernel, each linked to the one before it.
+chain() {
+    write_project "chain$1" "find_package(GpuProbe REQUIRED)
+gpuprobe_component(cuda)
+gpuprobe_component(tensor MIN_CC 8.0)
+set(before m)
+foreach(i RANGE 1 $1)
+  add_library(library\${i} SHARED main.c)
+  gpuprobe_target_component(library\${i} tensor SOURCES kernel.cu)
+  target_link_libraries(library\${i} PUBLIC \${before})
+  set(before library\${i})
+endforeach()"
+    echo '__global__ void kernel() {}' >"chain$1/kernel.cu"
+}
+
+row_targets() {
+    reconfigure 'reconfigure, 1,000 components' '100 components' installed1000 installed100 "$SLOW_RUNS"
+    machine 'host T4 H100'
+    chain 30
+    chain 300
+    reconfigure 'reconfigure, 300 libraries in a chain' '30 libraries' chain300 chain30 "$SLOW_RUNS"
+    write_project plain_chain "set(CMAKE_CUDA_ARCHITECTURES 90-real)
+enable_language(CUDA)
+$(sed -e '1,/^gpuprobe_component(tensor/d' -e 's/gpuprobe_target_component(\(.*\) tensor SOURCES/target_sources(\1 PRIVATE/' \
+        chain300/CMakeLists.txt)"
+    cp chain300/kernel.cu plain_chain
+    reconfigure 'the same' 'the chain with plain CUDA' chain300 plain_chain "$SLOW_RUNS"
+}
+
 measure_rows() {
     needs_nvcc
     needs ninja
@@ -170,11 +199,11 @@ measure_rows() {
 check_language(CUDA)
 set(CMAKE_CUDA_ARCHITECTURES 90-real)
 enable_language(CUDA)'
-    for count in 1 10 100; do
+    for count in 1 10 100 1000; do
         write_project installed$count "find_package(GpuProbe REQUIRED)
 $(with_components $count)"
     done
-    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library replay scale ctest \
+    [ $# -gt 0 ] || set -- configure gpu_configure reconfigure check library replay scale targets ctest \
         inspect_library inspect_wheel inspect_scale
     printf '| work | peer | GpuProbe, ms | peer, ms | ratio |\n|---|---|--:|--:|---|\n'
     for wanted_row; do

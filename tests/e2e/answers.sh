@@ -106,3 +106,15 @@ test_answers_in_a_script() {
     CUDACXX=$NVCC succeeds cmake "-DCMAKE_PREFIX_PATH=$PREFIX" -P ask.cmake
     same "$(cat err)" "90 $NVCC"
 }
+
+test_the_old_find_cuda_gets_the_same_toolkit() {
+    two_toolkits T4
+    echo 'gpuprobe_component(cuda NO_LANGUAGE)' | project
+    configure
+    variable_is DEMO_CUDA_COMPILER "$NVCC"
+    variable_is CUDA_TOOLKIT_ROOT_DIR "${NVCC%/bin/nvcc}"
+    BUILD=$WORK/named
+    configure "-DCUDA_TOOLKIT_ROOT_DIR=${OLD%/bin/nvcc}"
+    variable_is DEMO_CUDA_COMPILER "$OLD"
+    variable_is CUDAToolkit_ROOT "${OLD%/bin/nvcc}"
+}

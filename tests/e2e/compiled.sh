@@ -129,3 +129,40 @@ EOF
     configure
     build
 }
+
+test_a_list_after_the_files_is_claimed_and_rebuilds_nothing() {
+    needs ninja
+    needs_nvcc
+    export CMAKE_GENERATOR=Ninja
+    machine 'host H100'
+    source_file kernel.cpp '__global__ void kernel() {}'
+    source_file user.c '#include "demo_gpu.h"
+int has_cuda = DEMO_HAVE_CUDA;'
+    project <<'EOF'
+gpuprobe_component(cuda)
+set_source_files_properties(kernel.cpp PROPERTIES LANGUAGE CUDA)
+add_library(demo user.c)
+gpuprobe_target_component(demo cuda SOURCES kernel.cpp)
+gpuprobe_generate(TARGET demo)
+set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES 80-real)
+EOF
+    builds_for 80-real
+    claim_is "$BUILD/gpuprobe-generated/demo" 80-real
+    configure
+    build
+    said 'no work to do'
+}
+
+test_the_status_line_tells_what_other_targets_get() {
+    needs ninja
+    needs_nvcc
+    export CMAKE_GENERATOR=Ninja
+    machine 'host T4 A100'
+    source_file kernel.cu '__global__ void kernel() {}'
+    echo 'gpuprobe_component(cuda)
+gpuprobe_component(tensor MIN_CC 8.0)
+add_library(demo kernel.cu)' | project
+    configure
+    said 'tensor is ON: for 80-real; a target without gpuprobe_target_component gets 75-real;80-real'
+    builds_for '75-real;80-real'
+}

@@ -108,11 +108,11 @@ test_the_example() {
     said 'the back end is cpu'
     machine 'amd gfx1102 gfx942 gfx942' rocr
     configure
-    said 'GpuProbe: HIP 5.2' 'rocm is ON: for gfx942;gfx1102'
+    said 'GpuProbe: HIP 5.2' 'gpu is ON: with HIP, for gfx942;gfx1102'
     build
     holds "$BUILD/square" amdgcn-amd-amdhsa--gfx1102
     succeeds env -u LD_PRELOAD ROCR_VISIBLE_DEVICES= "$BUILD/square"
-    said 'the back end is rocm' 'on the CPU is 49'
+    said 'the back end is hip' 'on the CPU is 49'
     configure -DGPUPROBE_VERBOSE=ON
     did_not_say 'toolkit: running'
     succeeds ninja -C "$BUILD"
@@ -123,6 +123,7 @@ test_the_example() {
     needs_nvcc
     machine 'host T4'
     configure
+    said 'gpu is ON: with CUDA, for 75-real'
     build
     holds "$BUILD/square" .nv_fatbin
 }

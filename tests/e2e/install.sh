@@ -248,3 +248,28 @@ test_the_program_works_alone() {
     holds my_lib_gpu.h 'MY_LIB_GPU_MAX_CC 75'
     holds my-lib-gpu.pc max_cc=75
 }
+
+test_messages_and_absolute_folders_are_as_cmakes_own() {
+    project <<'END'
+install(FILES CMakeLists.txt DESTINATION "${PLAIN}")
+gpuprobe_install(INCLUDE_DESTINATION "${OURS}")
+install(CODE [[cmake_policy(GET CMP0118 policy)
+message(STATUS "policy: '${policy}'")]])
+END
+    # What a first and a second install say about a file.
+    lines_of_two_installs() {
+        rm -rf prefix
+        for _ in 1 2; do cmake --install "$BUILD" --prefix "$WORK/prefix"; done | grep "$1" | cut -d: -f1 | xargs
+    }
+    for kind in ALWAYS LAZY NEVER; do
+        configure -DPLAIN=share -DOURS=include -DCMAKE_INSTALL_MESSAGE=$kind
+        same "$(lines_of_two_installs demo_gpu.h)" "$(lines_of_two_installs CMakeLists.txt)" $kind
+    done
+    install_to prefix
+    said "policy: ''"
+    configure "-DOURS=$WORK/absolute"
+    exits 1 cmake -DCMAKE_INSTALL_PREFIX=prefix -DCMAKE_ERROR_ON_ABSOLUTE_INSTALL_DESTINATION=1 \
+        -P "$BUILD/cmake_install.cmake"
+    said 'ABSOLUTE path INSTALL DESTINATION forbidden'
+    absent absolute
+}
