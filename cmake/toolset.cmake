@@ -48,6 +48,7 @@ function(_gpuprobe_try_compile_program out program sources)
   endif()
   foreach(variable IN ITEMS C_FLAGS CXX_FLAGS EXE_LINKER_FLAGS)
     set(CMAKE_${variable} "${CMAKE_${variable}_INIT}")
+    set(CMAKE_${variable}_RELEASE "") # Optimising would take much longer than the probe runs.
   endforeach()
   set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
   set(CMAKE_TRY_COMPILE_CONFIGURATION Release) # A debug build needs libraries that are not on PATH.

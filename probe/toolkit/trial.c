@@ -114,6 +114,8 @@ static const char *complaint_in_log(gp_context *context, const char *log) {
         gp_strings words = gp_split(context, in_error && *line == ' ' ? line : NULL, GP_SPACE);
         for (size_t w = 0; w < words.count; w++)
             gp_text_join(&error, " ", words.items[w]);
+        if (!error.length && gp_starts_with(line, "CMake Error: ")) /* One with no place. */
+            gp_text_join(&error, " ", line + strlen("CMake Error: "));
         if (*line != ' ')
             in_error = !error.length && gp_starts_with(line, "CMake Error");
     }

@@ -166,3 +166,18 @@ add_library(demo kernel.cu)' | project
     said 'tensor is ON: for 80-real; a target without gpuprobe_target_component gets 75-real;80-real'
     builds_for '75-real;80-real'
 }
+
+test_a_ptx_target_that_the_driver_cannot_load() {
+    real_toolkit "$WORK/cuda"
+    export CUDACXX="$NVCC"
+    machine 'host H100 cuda=12020'
+    source_file ptx/kernel.cu '__global__ void kernel() {}'
+    source_file ptx/CMakeLists.txt 'add_library(only_ptx OBJECT kernel.cu)
+set_property(TARGET only_ptx PROPERTY CUDA_PTX_COMPILATION ON)'
+    printf 'gpuprobe_component(cuda)\nadd_subdirectory(ptx)\n' | project
+    configure
+    said 'cuda is ON' 'only_ptx is compiled to PTX'
+    machine 'host H100 cuda=12040'
+    configure
+    did_not_say 'compiled to PTX'
+}

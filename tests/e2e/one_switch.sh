@@ -45,7 +45,7 @@ test_the_switch_names_a_back_end() {
     wins 'hip HIP' -DUSE_GPU=Hip -DGPU_TARGETS=gfx942
     wins ' OFF' -DUSE_GPU=OFF
     configure_fails -DUSE_GPU=SYCL
-    said USE_GPU SYCL CUDA HIP
+    said "'SYCL' is not a mode; use CUDA, HIP, AUTO, ON or"
     rm -r "$ROCM_PATH"
     configure_fails -DUSE_GPU=HIP
     said 'USE_GPU is HIP'

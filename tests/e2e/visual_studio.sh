@@ -18,7 +18,7 @@ END
     echo 'gpuprobe_detect()' | project C "$AS_VISUAL_STUDIO
 include(gpuprobe/GpuProbe.cmake)"
     configure "-DCMAKE_C_COMPILER=$WORK/only_in_a_build"
-    variable_is GPUPROBE_CUDA_STATUS usable
+    variable_is GPUPROBE_STATUS usable
 }
 
 # No such generator exists here, so CMake's own check fails. That cause must reach the user.
@@ -43,5 +43,5 @@ add_subdirectory([[$SOURCE]] gpuprobe)" </dev/null
     configure -G Ninja
     succeeds ninja -C "$BUILD" -t commands gpuprobe_cli
     said '/w /utf-8 /TC'
-    did_not_say '-x c' -std=gnu99
+    did_not_say '-x c ' -std=gnu99
 }
