@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GPUPROBE_VERSION_STRING "0.3.0"
+#define GPUPROBE_VERSION_STRING "0.4.0"
 
 #ifndef GPUPROBE_API
 #define GPUPROBE_API

@@ -1,6 +1,6 @@
 package:
   name: gpuprobe
-  version: 0.3.0
+  version: 0.4.0
 
 source:
   path: ../../..
