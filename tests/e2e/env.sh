@@ -326,3 +326,22 @@ END
     succeeds gpuprobe env -- env CUDAARCHS=80 "$@"
     said 'big is ON'
 }
+
+test_so_does_a_configure_script() {
+    needs autoreconf
+    two_toolkits T4
+    write_bundle gpuprobe
+    cat >configure.ac <<'END'
+AC_INIT([demo], [1])
+m4_include([gpuprobe/gpuprobe.m4])
+AC_PROG_CC
+GPUPROBE_WITH_CUDA([demo], [min-memory=40GB])
+AC_MSG_NOTICE([result: $gpuprobe_have_cuda])
+AC_OUTPUT
+END
+    succeeds autoreconf --install
+    succeeds gpuprobe env -- ./configure
+    said 'result: no'
+    succeeds gpuprobe env -- CUDAARCHS=80 ./configure
+    said 'result: yes'
+}
