@@ -113,7 +113,7 @@ test_library_page() {
 }
 
 test_architecture_page_names_real_tests() {
-    sed -n '/^## What we rely on/,/^## To add/s/.*| \(`[a-z_]*\.[^|]*\) |$/\1/p' "$SOURCE/docs/architecture.md" |
+    sed -n '/^## The internals/,/^## To add/s/.*| \(`[a-z_]*\.[^|]*\) |$/\1/p' "$SOURCE/docs/architecture.md" |
         tr -d '`,' | tr ' ' '\n' | grep . >names
     while IFS=. read -r topic case; do holds "$SOURCE/tests/e2e/$topic.sh" "test_$case()"; done <names
 }
