@@ -17,13 +17,14 @@ if(COMMAND gpuprobe_detect)
   unset(_gpuprobe_version)
   return()
 endif()
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20...4.0)
+
 # In the cache, so that the parent of a vendored copy sees it too.
 set(GpuProbe_VERSION "${_gpuprobe_version}" CACHE INTERNAL "The version of GpuProbe")
 set_property(GLOBAL PROPERTY _gpuprobe/serving_folder "${CMAKE_CURRENT_LIST_DIR}")
 unset(_gpuprobe_version)
-
-cmake_policy(PUSH)
-cmake_policy(VERSION 3.20...4.0)
 
 # gpuprobe_detect([BACKEND <hip>] [REQUIRED] [QUIET])
 #

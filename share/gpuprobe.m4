@@ -127,6 +127,7 @@ AC_SUBST([GPUPROBE_HIP_FLAGS],
 AC_DEFUN([_GPUPROBE_PROJECT], [
 AC_REQUIRE([_GPUPROBE_FUNCTIONS])
 AC_ARG_VAR([GPUPROBE_BUILD_FOR], [native (default), portable, none, or GPU architectures])
+AC_ARG_VAR([GPUPROBE_EXPORTED], [set by gpuprobe env])
 AC_SUBST([GPUPROBE_FILES], [''])
 gpuprobe_find_program
 # Make may run it, as in `gpuprobe run`.

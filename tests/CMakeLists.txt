@@ -37,8 +37,8 @@ CONFIGURED_CMAKE_FOLDER='@cmake_folder@'
 ]])
 
 # What the README's command runs. It is to stay under two minutes on two cores.
-set(quick_topics answers backends capture choices cli guide hip_plan inspect launch loader machine
-    module packages plan saved_reports scheduling templates)
+set(quick_topics answers backends capture choices cli env env_verdict guide hip_plan inspect launch
+    loader machine module one_switch packages plan saved_reports scheduling templates)
 
 # Registers one function of a shell file as a test.
 function(add_case name file)
