@@ -222,9 +222,9 @@ static void sum_up_usable_gpu(backend_case *it, const gp_verdict *verdict) {
 
 static void sum_up_without_usable_gpu(backend_case *it, const gp_verdict *verdict) {
     gp_finding *finding = &it->finding;
-    set_summary(it, gp_format(it->context, "has no usable GPU (%s), %s",
-                              gp_status_name(verdict->status),
-                              finding->toolkits.count ? "but a toolkit" : "and no toolkit"));
+    set_summary(
+        it, gp_format(it->context, "has no usable GPU (%s)%s", gp_status_name(verdict->status),
+                      finding->toolkits.count ? ", so no toolkit was tried" : ", and no toolkit"));
     for (size_t i = 0; i < finding->toolkits.count; i++) { /* The plan would repeat the verdict. */
         gp_decision *decision = &finding->toolkits.items[i];
         decision->plan.reason = gp_or(decision->toolkit.problem, "no GPU is usable");

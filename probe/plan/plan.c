@@ -73,6 +73,7 @@ gp_coverage gp_judge_machine(gp_context *context, const gp_built_code *code, con
     gp_backend_id id = code->backend;
     gp_coverage coverage = {0};
     gp_text served = gp_text_new(context);
+    int64_t left_out = 0;
     for (size_t i = 0; i < machine->devices.count; i++) {
         const gp_device *device = &machine->devices.items[i];
         gp_arch unused;
@@ -83,12 +84,12 @@ gp_coverage gp_judge_machine(gp_context *context, const gp_built_code *code, con
         if (judgement.runs) {
             coverage.served++;
             gp_text_join(&served, ",", name_in_list(context, &device->uses[id]));
-        } else if (!coverage.left_out) {
+        } else if (left_out++ == 0) {
             coverage.left_out = device;
             coverage.judgement = judgement;
         }
     }
-    if (coverage.served && coverage.left_out)
+    if (coverage.served && left_out)
         coverage.hiding_fix = gp_format(
             context, "set %s=%s", gp_backend_at(id)->detector()->list_variables[0], served.data);
     return coverage;

@@ -45,6 +45,9 @@ test_a_gcc_that_is_too_new() {
     said 'Fix: install g++-13, the newest GCC that this nvcc accepts, and GpuProbe will find it'
     is_off CUDAHOSTCXX=g++
     said 'install g++-13' 'name it as the host compiler'
+    echo 'gcc: No such file or directory' >cuda-12.4/complaint
+    is_off
+    said 'Fix: install g++, which nvcc needs'
 }
 
 test_link_time_optimisation_with_a_real_nvcc() {

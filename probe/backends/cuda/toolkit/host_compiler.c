@@ -144,6 +144,8 @@ static const char *cure_by_installing(gp_context *context, const char *problem, 
     if (gp_contains(problem, "mathcalls.h") || gp_contains(problem, "math-vector.h"))
         return "install a newer CUDA toolkit, or build in a container of an older system: this "
                "system's glibc is too new for this toolkit";
+    if (gp_contains(problem, "gcc: No such file") || gp_contains(problem, "g++: No such file"))
+        return "install g++, which nvcc needs for the host's code";
     const char *limit = strstr(problem, "gcc versions later than ");
     int64_t newest =
         gp_skip(&limit, "gcc versions later than ") ? gp_read_digits(&limit, 10, 3) : GP_UNKNOWN;
