@@ -242,7 +242,7 @@ static void sum_up_without_usable_gpu(backend_case *it, const gp_verdict *verdic
 /* A fix that is among the steps need not end its toolkit's line too. */
 static void drop_repeated_fixes(backend_case *it) {
     const char *step = it->finding.troubles.count ? it->finding.troubles.items->step : NULL;
-    const char *ending = gp_format(it->context, ". Fix: %s", gp_or(step, ""));
+    const char *ending = gp_format(it->context, " Fix: %s", gp_or(step, ""));
     for (size_t i = 0; step && i < it->finding.toolkits.count; i++) {
         const char **reason = &it->finding.toolkits.items[i].plan.reason;
         if (gp_ends_with(*reason, ending))

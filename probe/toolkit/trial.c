@@ -270,8 +270,9 @@ const char *gp_trial_explain(gp_context *context, const gp_trial *trial, const c
 
 void gp_toolkit_add_fix(gp_context *context, gp_toolkit *toolkit, const char *fix) {
     toolkit->fix = fix;
-    if (fix)
-        toolkit->problem = gp_format(context, "%s. Fix: %s", toolkit->problem, fix);
+    if (fix) /* The compiler's words may end with a full stop. */
+        toolkit->problem = gp_format(context, "%s%s Fix: %s", toolkit->problem,
+                                     gp_ends_with(toolkit->problem, ".") ? "" : ".", fix);
 }
 
 bool gp_trial_passed_before(gp_context *context, const gp_trial *trial) {

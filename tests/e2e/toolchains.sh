@@ -252,8 +252,8 @@ test_advice_works() {
     said "select it with $cure in a fresh build directory"
     rm -r "$BUILD"
     configure "$cure" "-DCMAKE_CUDA_HOST_COMPILER=$NEW_GCC/g++"
-    said 'cuda is OFF' 'unsupported GNU version' "Fix: set CUDAHOSTCXX=$(command -v g++)"
-    CUDAHOSTCXX=$(command -v g++) builds
+    said 'cuda is OFF' 'unsupported GNU version' "Fix: set CUDAHOSTCXX=$(command -v c++)"
+    CUDAHOSTCXX=$(command -v c++) builds
     said 'cuda is ON: for 70-real'
     builds
 }
