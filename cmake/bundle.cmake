@@ -21,7 +21,8 @@ function(_gpuprobe_join_module out root version)
     endif()
     string(REPLACE "${line}" "# ==== ${name} ====\n${text}" module "${module}")
   endforeach()
-  foreach(name IN ITEMS install.cmake run.cmake tests/rules.cmake tests/scheduler.cmake)
+  foreach(name IN ITEMS architectures.cmake install.cmake link.cmake run.cmake tests/rules.cmake
+                        tests/scheduler.cmake)
     file(READ "${root}/cmake/${name}" text)
     string(APPEND module
            "\n# ==== ${name} ====\n_gpuprobe_set(file/${name} text [====[\n${text}]====])\n")

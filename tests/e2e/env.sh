@@ -342,6 +342,8 @@ END
     succeeds autoreconf --install
     succeeds gpuprobe env -- ./configure
     said 'result: no'
+    succeeds ./config.status --recheck
+    said 'result: no'
     succeeds gpuprobe env -- CUDAARCHS=80 ./configure
     said 'result: yes'
 }
