@@ -37,10 +37,12 @@
 
 #include "plan/archs.c"
 #include "plan/component.c"
+#include "plan/fit.c"
+#include "plan/goal.c"
 #include "plan/kernels.c"
 #include "plan/local.c"
 #include "plan/plan.c"
-#include "plan/target.c"
+#include "plan/planning.c"
 
 #include "toolkit/build.c"
 #include "toolkit/choose.c"

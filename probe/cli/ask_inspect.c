@@ -55,23 +55,23 @@ gp_judged_files gp_ask_inspect(gp_invocation *call, const char *inspector, gp_st
     const char *options[][2] = {{"--build-for", build_for},    {"--sysroot", flags->sysroot},
                                 {"--replay", flags->replay},   {"--driver", flags->driver},
                                 {"--timeout", flags->timeout}, {"--force", flags->force}};
-    gp_process_request request = {.timeout_ms = INSPECTING_MS + call->settings.timeout_ms};
+    gp_process_spec spec = {.timeout_ms = INSPECTING_MS + call->settings.timeout_ms};
     gp_judged_files files = {0};
     if (!paths.count)
         return files;
-    gp_strings_add(context, &request.command, inspector);
-    gp_strings_add(context, &request.command, "--json");
+    gp_strings_add(context, &spec.command, inspector);
+    gp_strings_add(context, &spec.command, "--json");
     for (size_t i = 0; i < GP_COUNT(options); i++)
         if (options[i][1])
-            gp_strings_add(context, &request.command,
+            gp_strings_add(context, &spec.command,
                            gp_format(context, "%s=%s", options[i][0], options[i][1]));
-    gp_strings_add(context, &request.command, "--");
+    gp_strings_add(context, &spec.command, "--");
     if (paths.count > MOST_PATHS) {
         files.problem = gp_format(context, "only %d of %zu were read", MOST_PATHS, paths.count);
         paths.count = MOST_PATHS;
     }
-    gp_strings_extend(context, &request.command, paths);
-    gp_process_result result = gp_process_run(context, &request);
+    gp_strings_extend(context, &spec.command, paths);
+    gp_process_result result = gp_process_run(context, &spec);
     files.json = result.output;
     const char *complaint = gp_or(result.complaint, "");
     gp_skip(&complaint, "gpuprobe: ");

@@ -80,7 +80,7 @@ static void set_up_for_autoconf(gp_invocation *call, gp_build_part *part, const 
     add_folders_of_flags(context, &setup->users_folders, "LDFLAGS", "-L");
     if (call->options.command.count) {
         const char *host = call->options.command.items[0];
-        setup->processor = part->target.processor = gp_copy(context, host, strcspn(host, "-"));
+        setup->processor = part->goal.processor = gp_copy(context, host, strcspn(host, "-"));
     }
 }
 

@@ -32,9 +32,9 @@ static gp_build build_for_machine(gp_invocation *call, const gp_report *machine)
     call->options.build_for = "native";
     gp_build build = gp_build_from_options(call, GP_EVERY_BACKEND);
     call->options.build_for = asked_for;
-    build.used_target = true;
+    build.used_goal = true;
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
-        GP_APPEND(call->context, &build.parts[id].target.machines, *machine);
+        GP_APPEND(call->context, &build.parts[id].goal.machines, *machine);
     return build;
 }
 

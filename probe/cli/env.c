@@ -14,7 +14,7 @@ typedef struct {
     gp_python python;
     gp_records exports;
     gp_decisions decisions; /* One for each back end that is steered. */
-    gp_strings judged_for;  /* The parts of the request by which the built files are judged. */
+    gp_strings judged_for;  /* The parts of the goal by which the built files are judged. */
     gp_strings refusals;    /* Why a back end whose GPUs are here gets nothing. */
     const char *first_refusal;
     bool builds_for_none;
@@ -34,8 +34,8 @@ static gp_strings take_assignments(gp_context *context, gp_strings words, gp_str
 
 /* A project that uses GpuProbe ignores the exported lists, so it gets the option in this way. The
  * command may change its directory, so the paths of reports become absolute. */
-static void pass_on_request(gp_context *context, const char *request, gp_strings *names) {
-    gp_strings parts = gp_split(context, request, ";");
+static void pass_on_goal(gp_context *context, const char *wording, gp_strings *names) {
+    gp_strings parts = gp_split(context, wording, ";");
     gp_text value = gp_text_new(context);
     for (size_t i = 0; i < parts.count; i++)
         gp_text_join(&value, ";",
@@ -96,9 +96,8 @@ static gp_decision decide_for_environment(steered_build *all, gp_build *build,
     gp_decision decision = gp_decide_for_torch(build, component, &all->python);
     /* A list that the user has set for PyTorch is not ours to apply to other tools, unless there is
      * nothing else to build for. */
-    if (decision.plan.outcome != GP_PLAN_ON && part->target.unchosen && torch_list) {
-        part->target =
-            gp_target_choose(build->context, &(gp_target_choices){.torch = torch_list}, id);
+    if (decision.plan.outcome != GP_PLAN_ON && part->goal.unchosen && torch_list) {
+        part->goal = gp_goal_choose(build->context, &(gp_goal_choices){.torch = torch_list}, id);
         decision = decide_again(all, build, component);
     }
     return decide_with_wrapper(all, build, component, decision);
@@ -128,43 +127,43 @@ static void warn_if_it_cannot_run(gp_invocation *call, const char *variable, gp_
 
 /* Warns of each list of the user's that cannot run here. Returns whether a GPU is usable. A package
  * and a saved report are meant for other machines, so this one is not looked at for them. */
-static bool check_users_lists(gp_invocation *call, const gp_target *target,
+static bool check_users_lists(gp_invocation *call, const gp_goal *goal,
                               const gp_decision *decision) {
     gp_context *context = call->context;
     gp_backend_id id = decision->toolkit.backend;
     const gp_builder *builder = gp_builder_of(id);
-    bool is_native = gp_target_is_this_machine(target) && target->machines.count;
-    if (!is_native && (target->is_default || target->portable || target->machines.count ||
+    bool is_native = gp_goal_is_this_machine(goal) && goal->machines.count;
+    if (!is_native && (goal->is_default || goal->portable || goal->machines.count ||
                        gp_sign_in_environment(context)))
         return false;
     gp_report here =
-        is_native ? target->machines.items[0] : gp_probe_briefly(context, &call->settings, id);
-    bool has_own_request = gp_own_variable("GPUPROBE_BUILD_FOR") != NULL;
-    if (has_own_request && !is_native)
+        is_native ? goal->machines.items[0] : gp_probe_briefly(context, &call->settings, id);
+    bool has_own_goal = gp_own_variable("GPUPROBE_BUILD_FOR") != NULL;
+    if (has_own_goal && !is_native)
         warn_if_it_cannot_run(call, "GPUPROBE_BUILD_FOR", decision->plan.archs, decision, &here);
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
     gp_strings_add(context, &variables, builder->torch_variable);
     for (size_t i = 0; i < variables.count; i++) {
         users_list list = {.text = gp_own_variable(variables.items[i])};
-        if (gp_equal(list.text, target->request)) /* The plan has expanded words such as Ampere. */
-            list.archs = is_native || has_own_request ? list.archs : decision->plan.archs;
+        if (gp_equal(list.text, goal->wording)) /* The plan has expanded words such as Ampere. */
+            list.archs = is_native || has_own_goal ? list.archs : decision->plan.archs;
         else
             gp_attempt(context, parse_users_list, &list);
         if (list.archs.count)
             warn_if_it_cannot_run(call, variables.items[i], list.archs, decision, &here);
     }
-    return here.verdicts[id].status == GP_USABLE && (is_native || !has_own_request);
+    return here.verdicts[id].status == GP_USABLE && (is_native || !has_own_goal);
 }
 
-static void choose_what_to_judge_for(steered_build *all, const gp_target *target,
+static void choose_what_to_judge_for(steered_build *all, const gp_goal *goal,
                                      const gp_decision *decision, bool is_for_here) {
     gp_context *context = all->call->context;
     if (is_for_here || !decision->plan.archs.count)
         gp_strings_add_new(context, &all->judged_for, "native");
-    else if (target->kind != GP_FOR_REPORTS)
+    else if (goal->kind != GP_FOR_REPORTS)
         gp_strings_add(context, &all->judged_for, gp_archs_text(context, &decision->plan.archs));
-    for (size_t i = 0; target->kind == GP_FOR_REPORTS && i < target->machines.count; i++)
-        gp_strings_add_new(context, &all->judged_for, target->machines.items[i].origin);
+    for (size_t i = 0; goal->kind == GP_FOR_REPORTS && i < goal->machines.count; i++)
+        gp_strings_add_new(context, &all->judged_for, goal->machines.items[i].origin);
 }
 
 static void steer_backend(steered_build *all, gp_backend_id id) {
@@ -174,8 +173,8 @@ static void steer_backend(steered_build *all, gp_backend_id id) {
     component.needs.backend = id;
     gp_build build;
     gp_decision decision = decide_for_environment(all, &build, &component);
-    const gp_target *target = &build.parts[id].target;
-    all->builds_for_none = target->kind == GP_FOR_NONE;
+    const gp_goal *goal = &build.parts[id].goal;
+    all->builds_for_none = goal->kind == GP_FOR_NONE;
     if (decision.plan.outcome != GP_PLAN_ON) {
         const char *refusal = gp_format(context, "nothing for %s: %s", gp_backend_at(id)->title,
                                         decision.plan.reason);
@@ -188,7 +187,7 @@ static void steer_backend(steered_build *all, gp_backend_id id) {
         gp_tell(call, build.notices.items[told]);
     gp_tell(call, gp_format(context, "with %s, the build is asked %s",
                             gp_toolkit_label(context, &decision.toolkit), decision.plan.reason));
-    choose_what_to_judge_for(all, target, &decision, check_users_lists(call, target, &decision));
+    choose_what_to_judge_for(all, goal, &decision, check_users_lists(call, goal, &decision));
     gp_steer(&(gp_steering){&build, &decision, &all->python,
                             cmake_of_command(context, all->command), .exports = &all->exports});
     for (; told < build.notices.count; told++)
@@ -230,10 +229,10 @@ static void tell_outcome(gp_context *context, void *data) {
         for (size_t d = 0; d < all->decisions.count; d++)
             gp_tell_of_kept_choices(all->call, written.cmake_directories.items[i],
                                     finished->start_ns, &all->decisions.items[d]);
-    gp_text request = gp_text_new(context);
+    gp_text wording = gp_text_new(context);
     for (size_t i = 0; i < all->judged_for.count; i++)
-        gp_text_join(&request, ";", all->judged_for.items[i]);
-    gp_tell_verdict(all->call, &written, request.data);
+        gp_text_join(&wording, ";", all->judged_for.items[i]);
+    gp_tell_verdict(all->call, &written, wording.data);
 }
 
 static int run_steered_command(steered_build *all) {
@@ -256,7 +255,7 @@ int gp_command_env(gp_invocation *call) {
         gp_fail(context, "%s is for printing the variables, so it takes no command",
                 options->json ? "--json" : "--format");
     if (options->build_for)
-        pass_on_request(context, options->build_for, &changed);
+        pass_on_goal(context, options->build_for, &changed);
     call->settings = gp_settings_read(context, &options->settings); /* An assignment may be one. */
     all.python = python_of_command(context, all.command);
     if (!steer_backends(&all))

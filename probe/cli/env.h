@@ -36,7 +36,7 @@ GP_INTERNAL void gp_tell_of_kept_choices(gp_invocation *call, const char *direct
 
 /* env_verdict.c */
 
-/* `build_for` is a request as `gpuprobe inspect` takes it. */
+/* `build_for` is written as `gpuprobe inspect` takes it. */
 GP_INTERNAL void gp_tell_verdict(gp_invocation *call, const gp_written *written,
                                  const char *build_for);
 

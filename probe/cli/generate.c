@@ -8,11 +8,11 @@
 #include "toolkit/torch.h"
 #include "toolkit/winner.h"
 
-static gp_target_choices choices_of_options(gp_context *context, const gp_options *options,
-                                            const gp_builder *builder) {
-    gp_target_choices choices = {
-        .own = gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR")),
-        .sign = gp_sign_in_environment(context)};
+static gp_goal_choices choices_of_options(gp_context *context, const gp_options *options,
+                                          const gp_builder *builder) {
+    gp_goal_choices choices = {.own =
+                                   gp_or(options->build_for, gp_own_variable("GPUPROBE_BUILD_FOR")),
+                               .sign = gp_sign_in_environment(context)};
     if (builder->torch_variable && gp_equal(gp_lower(context, gp_or(options->format, "")), "torch"))
         choices.torch = gp_own_variable(builder->torch_variable);
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
@@ -39,7 +39,7 @@ gp_build gp_build_from_options(gp_invocation *call, gp_backend_set backends) {
             builder->read_environment(context, &setup);
         setup.c_compiler = gp_own_variable("CC");
         setup.cxx_compiler = gp_own_variable("CXX");
-        gp_target_choices choices = choices_of_options(context, options, builder);
+        gp_goal_choices choices = choices_of_options(context, options, builder);
         gp_build_prepare(&build, id, setup, &choices);
         build.parts[id].may_choose = options->choose_toolkit != NULL;
     }
@@ -87,7 +87,7 @@ int gp_command_archs(gp_invocation *call) {
     }
     for (size_t i = 0; i < build.notices.count; i++)
         gp_tell(call, build.notices.items[i]);
-    const gp_reports *machines = &build.parts[backend].target.machines;
+    const gp_reports *machines = &build.parts[backend].goal.machines;
     const char *hint = machines->count && !plan->archs.count
                            ? gp_hint_of_other_backend(call->context, machines->items, backend, true)
                            : "";

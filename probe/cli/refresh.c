@@ -44,20 +44,19 @@ static void name_unrunnable_components(gp_invocation *call, const gp_installed_p
  * compiling, so it says nothing here. */
 static gp_report machine_to_describe(gp_invocation *call) {
     gp_context *context = call->context;
-    gp_target_choices choices = {
+    gp_goal_choices choices = {
         .own = gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR")),
         .sign = gp_sign_in_environment(context)};
     gp_build build = {.context = context, .settings = &call->settings};
     for (gp_backend_id id = 0; id < gp_backend_count(); id++)
         gp_build_prepare(&build, id, (gp_build_setup){0}, &choices);
-    const gp_target *target = gp_build_main_target(&build);
-    if (!gp_target_is_this_machine(target))
-        gp_tell(call,
-                gp_format(context,
-                          "this machine is not described, because %s is set. To describe "
-                          "it, use --build-for native",
-                          gp_or(target->sign,
-                                call->options.build_for ? "--build-for" : "GPUPROBE_BUILD_FOR")));
+    const gp_goal *goal = gp_build_main_goal(&build);
+    if (!gp_goal_is_this_machine(goal))
+        gp_tell(call, gp_format(context,
+                                "this machine is not described, because %s is set. To describe "
+                                "it, use --build-for native",
+                                gp_or(goal->sign, call->options.build_for ? "--build-for"
+                                                                          : "GPUPROBE_BUILD_FOR")));
     return gp_build_summary(&build);
 }
 

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What `run` and the tests' launcher share: becoming a command, or skipping it. */
-
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }; /* As a shell's. */
 
 static int skip_command(gp_invocation *call, const char *announcement, const char *why) {

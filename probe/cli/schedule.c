@@ -74,9 +74,9 @@ static declared_needs read_declared_needs(gp_context *context, const char *folde
     gp_strings parts = gp_split(context, operand, ":");
     if (parts.count != 2 || strspn(parts.items[0], GP_DIGITS "abcdef") != strlen(parts.items[0]))
         gp_fail(context, "'%s' is not ID:PERCENT", operand);
-    gp_text request = read_schedule_file(context, gp_path_join(context, folder, parts.items[0]));
+    gp_text needs = read_schedule_file(context, gp_path_join(context, folder, parts.items[0]));
     return (declared_needs){parts.items[0], gp_parse_decimal(parts.items[1]),
-                            gp_test_needs_parse(context, request.data, GP_PLAIN_BACKEND)};
+                            gp_test_needs_parse(context, needs.data, GP_PLAIN_BACKEND)};
 }
 
 static const char *own_pool(gp_context *context, const gp_report *report, gp_backend_id id) {

@@ -104,8 +104,6 @@ gp_strings gp_capture_names_in(gp_context *context, const gp_capture *capture, c
     return names;
 }
 
-/* Reads a capture, which may have been through an editor or an issue tracker. */
-
 typedef struct {
     gp_context *context;
     const char *rest;

@@ -31,8 +31,6 @@ typedef struct {
     gp_devices devices;      /* Every GPU of the machine, once the evidence is merged. */
 } gp_evidence;
 
-/* How a back end's GPUs are found and judged. Each back end fills in one of these. */
-
 /* A GPU that the driver described. What the device leaves unknown, other sources may know. */
 typedef struct {
     int64_t address;

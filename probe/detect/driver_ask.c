@@ -72,8 +72,6 @@ void gp_driver_converse(gp_driver_session *session, const gp_driver *driver, gp_
     gp_driver_say(session, "finished", "");
 }
 
-/* Runs the conversation with the driver, in a child process or in this one. */
-
 #define LAST_WORDS "\ngoodbye\n"
 enum { DEPTH_ARGUMENT = 2, FIRST_FILE_ARGUMENT = 3 };
 
@@ -135,17 +133,17 @@ static gp_text records_from_child(gp_context *context, const gp_driver *driver,
 static const char *ask_in_child(gp_context *context, const gp_settings *settings,
                                 const gp_driver *driver, gp_strings files,
                                 void (*child)(gp_strings command)) {
-    gp_process_request request = {.timeout_ms = settings->timeout_ms, .last_words = LAST_WORDS};
+    gp_process_spec spec = {.timeout_ms = settings->timeout_ms, .last_words = LAST_WORDS};
     if (settings->isolation == GP_IN_OWN_COPY)
-        request.own_main = child;
-    gp_strings_add(context, &request.command, gp_or(settings->helper, "gpuprobe"));
-    gp_strings_add(context, &request.command, driver->command);
-    gp_strings_add(context, &request.command,
+        spec.own_main = child;
+    gp_strings_add(context, &spec.command, gp_or(settings->helper, "gpuprobe"));
+    gp_strings_add(context, &spec.command, driver->command);
+    gp_strings_add(context, &spec.command,
                    gp_format(context, "%s%s", settings->free_memory ? "free-memory" : "plain",
                              settings->launch ? "+launch" : ""));
-    gp_strings_extend(context, &request.command, files);
+    gp_strings_extend(context, &spec.command, files);
 
-    gp_process_result result = gp_process_run(context, &request);
+    gp_process_result result = gp_process_run(context, &spec);
     gp_text records = records_from_child(context, driver, &result.output);
     if (result.end == GP_PROCESS_NOT_STARTED)
         gp_record_write(&records, "not-started", gp_or(result.problem, strerror(result.code)));

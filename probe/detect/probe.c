@@ -216,15 +216,15 @@ gp_report gp_probe_judge_drivers(gp_probe *probe) {
 
 static void name_devices(const gp_evidence *evidence) {
     gp_devices devices = evidence->devices;
-    gp_name_request *requests = gp_allocate(evidence->context, devices.count, sizeof *requests);
+    gp_name_lookup *lookups = gp_allocate(evidence->context, devices.count, sizeof *lookups);
     size_t count = 0;
     for (size_t i = 0; i < devices.count; i++) {
         gp_device *device = &devices.items[i];
         if (!device->name && device->device_id != GP_UNKNOWN)
-            requests[count++] =
-                (gp_name_request){device->vendor_id, device->device_id, &device->name};
+            lookups[count++] =
+                (gp_name_lookup){device->vendor_id, device->device_id, &device->name};
     }
-    gp_read_pci_names(evidence->context, evidence->settings, requests, count);
+    gp_read_pci_names(evidence->context, evidence->settings, lookups, count);
 }
 
 static gp_report conclude(gp_probe *probe) {

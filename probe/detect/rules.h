@@ -4,8 +4,6 @@
 
 #include "detect/detector.h"
 
-/* The rules that hold for any vendor, and the words that all rules share. */
-
 /* Returns true, so that a rule can end with it. */
 GP_INTERNAL bool gp_explain(gp_verdict *verdict, const char *reason, const char *fix);
 

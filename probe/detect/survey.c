@@ -122,7 +122,7 @@ bool gp_read_pci(gp_context *context, const gp_settings *settings, gp_sightings 
 
 /* A vendor's line starts with its id; the lines of its devices with one tab and theirs. */
 static const char *find_pci_name(gp_context *context, const char *ids,
-                                 const gp_name_request *wanted) {
+                                 const gp_name_lookup *wanted) {
     const char *line = strstr(ids, gp_format(context, "\n%04x  ", (unsigned)wanted->vendor_id));
     const char *start = gp_format(context, "\t%04x  ", (unsigned)wanted->device_id);
     for (line = line ? strchr(line + 1, '\n') : NULL; line; line = strchr(line, '\n')) {
@@ -138,7 +138,7 @@ static const char *find_pci_name(gp_context *context, const char *ids,
 }
 
 static void look_up_pci_names(gp_context *context, const gp_settings *settings,
-                              gp_name_request *requests, size_t count) {
+                              gp_name_lookup *lookups, size_t count) {
     static const char *const places[] = {"/usr/share/hwdata/pci.ids", "/usr/share/misc/pci.ids",
                                          "/usr/share/pci.ids"};
     gp_text ids = {0};
@@ -152,23 +152,22 @@ static void look_up_pci_names(gp_context *context, const gp_settings *settings,
         gp_text_format(&lines, "\n%s", ids.data);
     }
     for (size_t i = 0; i < count; i++) {
-        const gp_name_request *previous = i ? &requests[i - 1] : NULL;
-        bool same = previous && previous->vendor_id == requests[i].vendor_id &&
-                    previous->device_id == requests[i].device_id;
-        *requests[i].name =
-            same ? *previous->name : find_pci_name(context, lines.data, &requests[i]);
+        const gp_name_lookup *previous = i ? &lookups[i - 1] : NULL;
+        bool same = previous && previous->vendor_id == lookups[i].vendor_id &&
+                    previous->device_id == lookups[i].device_id;
+        *lookups[i].name = same ? *previous->name : find_pci_name(context, lines.data, &lookups[i]);
     }
 }
 
-void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name_request *requests,
+void gp_read_pci_names(gp_context *context, const gp_settings *settings, gp_name_lookup *lookups,
                        size_t count) {
     if (!gp_is_replayed(settings->capture))
-        look_up_pci_names(context, settings, requests, count);
+        look_up_pci_names(context, settings, lookups, count);
     for (size_t i = 0; i < count && settings->capture; i++) {
-        const char *ids = gp_format(context, "%04x:%04x", (unsigned)requests[i].vendor_id,
-                                    (unsigned)requests[i].device_id);
-        gp_capture_keep(context, settings->capture, GP_CAPTURED_PRODUCT, ids, *requests[i].name);
-        *requests[i].name = gp_captured(settings->capture, GP_CAPTURED_PRODUCT, ids);
+        const char *ids = gp_format(context, "%04x:%04x", (unsigned)lookups[i].vendor_id,
+                                    (unsigned)lookups[i].device_id);
+        gp_capture_keep(context, settings->capture, GP_CAPTURED_PRODUCT, ids, *lookups[i].name);
+        *lookups[i].name = gp_captured(settings->capture, GP_CAPTURED_PRODUCT, ids);
     }
 }
 

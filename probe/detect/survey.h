@@ -57,10 +57,10 @@ GP_INTERNAL bool gp_pci_function_read(gp_context *context, const gp_settings *se
 typedef struct {
     int64_t vendor_id, device_id;
     const char **name;
-} gp_name_request;
+} gp_name_lookup;
 /* Slow: it reads a large file. */
 GP_INTERNAL void gp_read_pci_names(gp_context *context, const gp_settings *settings,
-                                   gp_name_request *requests, size_t count);
+                                   gp_name_lookup *lookups, size_t count);
 
 /* Device nodes. None is opened: that can wake a GPU or trip a sandbox. */
 
@@ -80,8 +80,6 @@ typedef struct {
 GP_INTERNAL void gp_nodes_add(gp_context *context, const gp_settings *settings, gp_nodes *nodes,
                               const char *path);
 GP_INTERNAL const gp_node *gp_nodes_find(const gp_nodes *nodes, const char *path);
-
-/* What the system shows to every back end. Sources record facts; machine/ draws the conclusions. */
 
 typedef struct {
     gp_context *context;

@@ -36,17 +36,16 @@ static void want_machine(gp_context *context, gp_wanted_gpus *gpus, const gp_rep
     }
 }
 
-static void want_list(gp_context *context, gp_wanted_gpus *gpus, const gp_target *target) {
-    if (target->portable || target->all || target->all_major)
+static void want_list(gp_context *context, gp_wanted_gpus *gpus, const gp_goal *goal) {
+    if (goal->portable || goal->all || goal->all_major)
         gp_fail(context,
                 "inspect cannot judge for '%s', whose GPUs depend on a toolkit; give --build-for a "
                 "list, saved reports, native or none",
-                target->request);
+                goal->wording);
     gp_archs archs = {0};
-    gp_archs_merge(context, &archs, &target->listed);
-    for (size_t i = 0; i < target->generations.count; i++) {
-        gp_archs members =
-            gp_archs_parse(context, gp_cuda_generation(target->generations.items[i]));
+    gp_archs_merge(context, &archs, &goal->listed);
+    for (size_t i = 0; i < goal->generations.count; i++) {
+        gp_archs members = gp_archs_parse(context, gp_cuda_generation(goal->generations.items[i]));
         gp_archs_merge(context, &archs, &members);
     }
     for (size_t i = 0; i < archs.count; i++) {
@@ -59,23 +58,23 @@ static void want_list(gp_context *context, gp_wanted_gpus *gpus, const gp_target
     }
 }
 
-/* The GPUs of a list and of saved reports. Returns whether the request names this machine too. */
-static bool want_request(gp_invocation *call, gp_wanted_gpus *gpus) {
+/* The GPUs of a list and of saved reports. Returns whether the goal names this machine too. */
+static bool want_goal(gp_invocation *call, gp_wanted_gpus *gpus) {
     gp_context *context = call->context;
-    gp_target_choices choices = {
+    gp_goal_choices choices = {
         .own = gp_or(call->options.build_for, gp_own_variable("GPUPROBE_BUILD_FOR"))};
-    gp_target target = {0};
+    gp_goal goal = {0};
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         if (!gp_code_of(id))
             continue;
-        target = gp_target_choose(context, &choices, id);
-        want_list(context, gpus, &target);
-        for (size_t i = 0; i < target.machines.count; i++)
-            want_machine(context, gpus, &target.machines.items[i], id);
+        goal = gp_goal_choose(context, &choices, id);
+        want_list(context, gpus, &goal);
+        for (size_t i = 0; i < goal.machines.count; i++)
+            want_machine(context, gpus, &goal.machines.items[i], id);
     }
-    if (target.kind == GP_FOR_REPORTS && !gpus->count)
-        gp_fail(context, "there is no usable GPU in %s", target.request);
-    return gp_target_is_this_machine(&target);
+    if (goal.kind == GP_FOR_REPORTS && !gpus->count)
+        gp_fail(context, "there is no usable GPU in %s", goal.wording);
+    return gp_goal_is_this_machine(&goal);
 }
 
 /* Returns whether one of these back ends has a GPU here. */
@@ -132,7 +131,7 @@ static int inspect(gp_invocation *call) {
         gp_fail(context, "inspect needs a file or a folder; see gpuprobe inspect --help");
     call->settings = gp_settings_read(context, &options->settings);
     gp_wanted_gpus gpus = {0};
-    bool for_this_machine = want_request(call, &gpus);
+    bool for_this_machine = want_goal(call, &gpus);
 
     gp_inspection inspection = {.context = context, .shows_progress = gp_stderr_is_terminal()};
     gp_inspect_paths(&inspection, paths);

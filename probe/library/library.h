@@ -28,8 +28,6 @@ struct gpuprobe_report {
 
 /* Two stages, each a gp_work on a gpuprobe_report. */
 GP_INTERNAL gp_work gp_library_ask_driver, gp_library_complete;
-/* The gpuprobe program that can ask the driver for us, or NULL. */
-GP_INTERNAL const char *gp_library_find_helper(gp_context *context);
 GP_INTERNAL gp_component gp_library_parse_needs(gp_context *context, const char *needs);
 /* The report that answers for the back end: this one, or the process's own if it did not ask. */
 GP_INTERNAL const gpuprobe_report *gp_library_report_on(const gpuprobe_report *report,

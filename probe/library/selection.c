@@ -47,23 +47,23 @@ static void parse_back_end_needs(gp_context *context, void *data) {
 }
 
 static void add_back_end(gp_context *context, void *data) {
-    addition *request = data;
-    back_end *added = &request->added;
+    addition *adding = data;
+    back_end *added = &adding->added;
     added->name = gp_format(context, "%s", added->name);
     added->needs_text = added->needs_text ? gp_format(context, "%s", added->needs_text) : NULL;
     added->valid = gp_attempt(context, parse_back_end_needs, added);
     added->reason = added->valid ? "not tried" : gp_format(context, "%s", context->error);
-    GP_APPEND(context, request->selection, *added);
+    GP_APPEND(context, adding->selection, *added);
 }
 
 int gpuprobe_selection_add(gpuprobe_selection *selection, const char *name, int priority,
                            const char *needs, gpuprobe_start *start, void *data) {
-    addition request = {
+    addition adding = {
         selection,
         {.name = name, .needs_text = needs, .priority = priority, .start = start, .data = data}};
     if (!selection || !name || gpuprobe_selection_reason(selection, name))
         return -1;
-    return gp_attempt(&selection->context, add_back_end, &request) && request.added.valid ? 0 : -1;
+    return gp_attempt(&selection->context, add_back_end, &adding) && adding.added.valid ? 0 : -1;
 }
 
 /* Among equals, the one that was added first. */

@@ -29,7 +29,7 @@ static gp_decision decide_for_module(gp_module_call *call, const gp_alternatives
     gp_decision decision = gp_build_choose(&call->build, alternatives);
     for (size_t i = 0; i < call->build.notices.count; i++)
         gp_say_once(call, &call->notices, call->build.notices.items[i]);
-    if (call->build.used_target)
+    if (call->build.used_goal)
         gp_answer_machine(call, decision.backend);
     gp_answer_flag(call, "on", decision.plan.outcome == GP_PLAN_ON);
     gp_answer_text(call, "reason", decision.plan.reason);

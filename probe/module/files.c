@@ -37,7 +37,7 @@ static const char *sign_at_install(const gp_module_call *call) {
 /* GpuProbe's own install has no configure's answer, so it goes by what that would have been. */
 static bool own_install_is_native(gp_module_call *call) {
     gp_context *context = call->context;
-    gp_target_choices choices = gp_module_choices(call, GP_PLAIN_BACKEND);
+    gp_goal_choices choices = gp_module_choices(call, GP_PLAIN_BACKEND);
     choices.own = gp_or(gp_own_variable("GPUPROBE_BUILD_FOR"), choices.own);
     const char *chosen = gp_or(choices.own, gp_or(choices.cmake, choices.project_default));
     if (chosen)
@@ -92,7 +92,7 @@ void gp_answer_install(gp_module_call *call) {
     /* What the configure built for is not read again, since the reports that it named may be gone.
      */
     bool probes = install_probes(call);
-    gp_target_choices choices = {.own = probes || generated ? "native" : "none"};
+    gp_goal_choices choices = {.own = probes || generated ? "native" : "none"};
     gp_build *build = gp_module_begin_build(call);
     build->memo.folder = NULL;
     build->machine_report = probes || !generated ? NULL : report_of_project(call);

@@ -10,7 +10,7 @@ bool gp_awaits_emulator(gp_module_call *call) {
     gp_build *build = &call->build;
     if (!build->is_cross || !gp_entry(call, "CMAKE_CROSSCOMPILING_EMULATOR") ||
         gp_entry(call, "lacks_emulated_probe") ||
-        !gp_target_is_this_machine(gp_build_main_target(build)))
+        !gp_goal_is_this_machine(gp_build_main_goal(build)))
         return false;
     build->machine_report =
         gp_module_path(call, gp_format(call->context, "emulated/%u.json", build->asked));
@@ -23,7 +23,7 @@ bool gp_awaits_emulator(gp_module_call *call) {
 
 static const char *cross_build_warning(const gp_build *build, gp_backend_id about) {
     if (!build->parts[about].setup.is_own_system || build->machine_report ||
-        !gp_target_is_this_machine(gp_build_main_target(build)))
+        !gp_goal_is_this_machine(gp_build_main_goal(build)))
         return NULL;
     return "CMAKE_SYSTEM_NAME is set, perhaps by a toolchain file, so this is a cross build and no "
            "GPU is looked for, although it names this machine's own system. To build for this "
@@ -41,13 +41,13 @@ gp_report gp_answer_machine(gp_module_call *call, gp_backend_id about) {
             ((gp_record){gp_identifier(context, values.items[i].key, true), values.items[i].text}));
     gp_answer_text(call, "values", gp_cmake_pairs(context, pairs));
 
-    const gp_target *target = gp_build_main_target(&call->build);
+    const gp_goal *goal = gp_build_main_goal(&call->build);
     gp_strings reports = {0};
-    for (size_t i = 0; target->kind == GP_FOR_REPORTS && i < target->machines.count; i++)
-        gp_strings_add(context, &reports, target->machines.items[i].origin);
+    for (size_t i = 0; goal->kind == GP_FOR_REPORTS && i < goal->machines.count; i++)
+        gp_strings_add(context, &reports, goal->machines.items[i].origin);
     gp_answer_text(call, "reports", gp_cmake_list(context, reports));
-    gp_answer_text(call, "build_for", target->request);
-    gp_answer_flag(call, "is_native", gp_target_is_this_machine(target));
+    gp_answer_text(call, "build_for", goal->wording);
+    gp_answer_flag(call, "is_native", gp_goal_is_this_machine(goal));
 
     for (size_t i = 0; i < call->build.notices.count; i++)
         gp_say_once(call, &call->notices, call->build.notices.items[i]);

@@ -109,7 +109,7 @@ GP_INTERNAL gp_question gp_answer_default;
 
 /* setup.c: from CMake's variables to a build. */
 
-GP_INTERNAL gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend);
+GP_INTERNAL gp_goal_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend);
 /* Those that the project has named, with more; the plain one if that is none. */
 GP_INTERNAL gp_backend_set gp_module_backends(const gp_module_call *call, gp_backend_set more);
 /* Reads the settings. The build asks about no back end yet. */

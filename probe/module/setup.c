@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-gp_target_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend) {
+gp_goal_choices gp_module_choices(const gp_module_call *call, gp_backend_id backend) {
     gp_context *context = call->context;
     gp_record chosen = gp_chosen_architectures(call, backend);
-    gp_target_choices choices = {.own = gp_entry(call, "GPUPROBE_BUILD_FOR"),
-                                 .sign = gp_module_sign(call),
-                                 .cmake = chosen.value,
-                                 .cmake_variable = chosen.key,
-                                 .project_default = gp_entry(call, "GPUPROBE_DEFAULT_BUILD_FOR")};
+    gp_goal_choices choices = {.own = gp_entry(call, "GPUPROBE_BUILD_FOR"),
+                               .sign = gp_module_sign(call),
+                               .cmake = chosen.value,
+                               .cmake_variable = chosen.key,
+                               .project_default = gp_entry(call, "GPUPROBE_DEFAULT_BUILD_FOR")};
     gp_strings_add_new(context, &choices.user_folders, gp_own_variable("PWD"));
     gp_strings_add_new(context, &choices.user_folders, gp_entry(call, "CMAKE_BINARY_DIR"));
     gp_strings_add_new(context, &choices.user_folders, gp_entry(call, "CMAKE_SOURCE_DIR"));
@@ -180,7 +180,7 @@ void gp_module_prepare(gp_module_call *call, gp_backend_set named) {
     for (gp_backend_id id = 0; id < gp_backend_count(); id++) {
         if (!(gp_module_backends(call, named) & GP_ONLY_BACKEND(id)))
             continue;
-        gp_target_choices choices = gp_module_choices(call, id);
+        gp_goal_choices choices = gp_module_choices(call, id);
         gp_build_prepare(build, id, setup_of_variables(call, id), &choices);
         const gp_cmake_setup *cmake = build->parts[id].setup.cmake;
         /* Another toolkit cannot be taken once CMake has one, or where the project runs the

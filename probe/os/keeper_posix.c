@@ -66,7 +66,7 @@ static int fork_child(const gp_keeper_orders *orders, const sigset_t *callers_ma
     if (*child > 0)
         return 0;
     sigprocmask(SIG_SETMASK, callers_mask, NULL);
-    orders->request->own_main(orders->request->command);
+    orders->spec->own_main(orders->spec->command);
     gp_process_quit();
 }
 
@@ -76,7 +76,7 @@ static int redirect_streams(const gp_keeper_orders *orders) {
     if (null < 0)
         return errno;
     dup2(null, STDIN_FILENO);
-    dup2(orders->request->with_stderr ? orders->output : orders->errors, STDERR_FILENO);
+    dup2(orders->spec->with_stderr ? orders->output : orders->errors, STDERR_FILENO);
     dup2(orders->output, STDOUT_FILENO);
     if (null > STDERR_FILENO)
         close(null);
@@ -141,8 +141,8 @@ static void keep_child(const gp_keeper_orders *orders, pid_t caller, const sigse
     setpgid(0, 0); /* Out of reach of a SIGKILL for the caller's group. */
     sigaction(SIGCHLD, &action, NULL);
     if (!word.code)
-        word.code = orders->request->own_main ? fork_child(orders, callers_mask, &child)
-                                              : spawn_child(orders, &child);
+        word.code = orders->spec->own_main ? fork_child(orders, callers_mask, &child)
+                                           : spawn_child(orders, &child);
     /* A descriptor that the caller closes from now on must really close. */
     dup2(orders->line, STDIN_FILENO);
     close(STDOUT_FILENO);
@@ -170,7 +170,7 @@ pid_t gp_keeper_start(const gp_keeper_orders *orders) {
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &callers_mask);
     /* A function can run only in a copy where the handlers have put malloc in order. */
-    pid_t keeper = orders->request->own_main ? fork() : fork_without_handlers();
+    pid_t keeper = orders->spec->own_main ? fork() : fork_without_handlers();
     if (keeper == 0) {
         keep_child(orders, caller, &callers_mask);
         gp_process_quit();

@@ -12,7 +12,7 @@
 
 typedef struct {
     gp_context *context;
-    const gp_process_request *request;
+    const gp_process_spec *spec;
     char **arguments;
     int output, errors; /* The child's standard output and standard error. */
     /* A socket. A byte from the caller has the child killed. The keeper's last act is to send a

@@ -20,7 +20,7 @@ typedef struct {
      * fork, the function is simply called in a copy of this process. Elsewhere only a program that
      * has called gp_process_begin can be started again. */
     void (*own_main)(gp_strings command);
-} gp_process_request;
+} gp_process_spec;
 
 typedef enum {
     GP_PROCESS_NOT_STARTED, /* The code is an errno. */
@@ -40,15 +40,14 @@ typedef struct {
 
 #define GP_PROCESS_OUTPUT_LIMIT ((size_t)4 << 20)
 
-static inline bool gp_process_has_answered(const gp_process_request *request,
-                                           const gp_text *output) {
-    const char *words = request->last_words;
+static inline bool gp_process_has_answered(const gp_process_spec *spec, const gp_text *output) {
+    const char *words = spec->last_words;
     return words && output->length >= strlen(words) &&
            gp_equal(output->data + output->length - strlen(words), words);
 }
 
-static inline bool gp_process_has_paused(const gp_process_request *request, const gp_text *output) {
-    const char *words = request->pause_words;
+static inline bool gp_process_has_paused(const gp_process_spec *spec, const gp_text *output) {
+    const char *words = spec->pause_words;
     size_t end = output->length;
     while (end && strchr("\r\n", output->data[end - 1]))
         end--;
@@ -57,17 +56,16 @@ static inline bool gp_process_has_paused(const gp_process_request *request, cons
 }
 
 /* When the child's time is over, given the times of its start and of its latest output. */
-static inline int64_t gp_process_deadline(const gp_process_request *request, const gp_text *output,
+static inline int64_t gp_process_deadline(const gp_process_spec *spec, const gp_text *output,
                                           int64_t started, int64_t heard) {
-    return gp_process_has_paused(request, output) ? heard + request->pause_timeout_ms
-                                                  : started + request->timeout_ms;
+    return gp_process_has_paused(spec, output) ? heard + spec->pause_timeout_ms
+                                               : started + spec->timeout_ms;
 }
 
 /* For main: returns the program's name and its arguments, in UTF-8. */
 GP_INTERNAL gp_strings gp_process_begin(gp_context *context, int argc, char **argv);
 
-GP_INTERNAL gp_process_result gp_process_run(gp_context *context,
-                                             const gp_process_request *request);
+GP_INTERNAL gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec);
 /* "signal 11 (SIGSEGV)", for the code of a killed process. */
 GP_INTERNAL const char *gp_process_killer(gp_context *context, int code);
 

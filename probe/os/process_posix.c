@@ -19,7 +19,7 @@
 #endif
 
 typedef struct {
-    const gp_process_request *request;
+    const gp_process_spec *spec;
     gp_process_result result;
     int pipe, errors, line; /* Two from the child, and one to its keeper. */
     char complaint[512];
@@ -91,7 +91,7 @@ static void watch_child(gp_context *context, void *data) {
     struct pollfd waiting[] = {
         {child->pipe, POLLIN, 0}, {child->errors, POLLIN, 0}, {child->line, POLLIN, 0}};
     struct pollfd *output = &waiting[0], *errors = &waiting[1], *line = &waiting[2];
-    int64_t started = gp_clock_ms(), deadline = started + child->request->timeout_ms;
+    int64_t started = gp_clock_ms(), deadline = started + child->spec->timeout_ms;
     (void)context;
     child->result.end = GP_PROCESS_TIMED_OUT;
     for (int64_t left; (left = deadline - gp_clock_ms()) >= 0;) {
@@ -105,10 +105,10 @@ static void watch_child(gp_context *context, void *data) {
             output->fd = -1;
         if (output->revents)
             deadline =
-                gp_process_deadline(child->request, &child->result.output, started, gp_clock_ms());
+                gp_process_deadline(child->spec, &child->result.output, started, gp_clock_ms());
         if (errors->revents && !read_complaint(child))
             errors->fd = -1;
-        if (gp_process_has_answered(child->request, &child->result.output)) {
+        if (gp_process_has_answered(child->spec, &child->result.output)) {
             child->result.end = GP_PROCESS_ANSWERED;
             return;
         }
@@ -119,15 +119,15 @@ static void watch_child(gp_context *context, void *data) {
     }
 }
 
-gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
-    child_process child = {request,
+gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec) {
+    child_process child = {spec,
                            .result = {GP_PROCESS_NOT_STARTED, .output = gp_text_new(context)}};
-    char **arguments = argument_vector(context, request->command);
+    char **arguments = argument_vector(context, spec->command);
     int output[2] = {-1, -1}, errors[2] = {-1, -1}, line[2] = {-1, -1};
     int error = open_ends(output, false);
     error = error ? error : open_ends(errors, false);
     error = error ? error : open_ends(line, true);
-    gp_keeper_orders orders = {context, request, arguments, output[1], errors[1], line[1]};
+    gp_keeper_orders orders = {context, spec, arguments, output[1], errors[1], line[1]};
     pid_t keeper = error ? -1 : gp_keeper_start(&orders);
     if (keeper < 0)
         child.result.code = error ? error : errno;

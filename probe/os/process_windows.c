@@ -97,7 +97,7 @@ typedef struct {
 } windows_process;
 
 typedef struct {
-    const gp_process_request *request;
+    const gp_process_spec *spec;
     gp_process_result result;
     windows_process started;
     HANDLE pipe;
@@ -174,7 +174,7 @@ static int spawn_child(gp_context *context, child_process *child) {
         started->startup.lpAttributeList = attributes;
         started->flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW;
         started->job_limits = JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        give_standard_handles(started, null, output, child->request->with_stderr ? output : null);
+        give_standard_handles(started, null, output, child->spec->with_stderr ? output : null);
         running = gp_win32_succeeded(
                       UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
                                                 (void *)inherited, sizeof inherited, NULL, NULL)) &&
@@ -211,19 +211,19 @@ static bool read_output(child_process *child) {
 
 static void watch_child(gp_context *context, void *data) {
     child_process *child = data;
-    int64_t started = gp_clock_ms(), deadline = started + child->request->timeout_ms;
+    int64_t started = gp_clock_ms(), deadline = started + child->spec->timeout_ms;
     bool ended = false;
     (void)context;
     child->result.end = GP_PROCESS_TIMED_OUT;
     while (gp_clock_ms() <= deadline) {
         bool more = read_output(child);
-        if (gp_process_has_answered(child->request, &child->result.output)) {
+        if (gp_process_has_answered(child->spec, &child->result.output)) {
             child->result.end = GP_PROCESS_ANSWERED;
             return;
         }
         if (more) {
             deadline =
-                gp_process_deadline(child->request, &child->result.output, started, gp_clock_ms());
+                gp_process_deadline(child->spec, &child->result.output, started, gp_clock_ms());
             continue;
         }
         if (ended)
@@ -240,23 +240,23 @@ static void end_child(const windows_process *started) {
     close_if_open(started->job);
 }
 
-gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
-    child_process child = {.request = request};
+gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec) {
+    child_process child = {.spec = spec};
     child.result.end = GP_PROCESS_NOT_STARTED;
     child.result.output = gp_text_new(context);
-    if (request->own_main && !is_gpuprobe_program) {
+    if (spec->own_main && !is_gpuprobe_program) {
         child.result.code = ENOENT;
         child.result.problem = "gpuprobe.exe was not found, and Windows has no fork; put it beside "
                                "the library or on PATH, or name it in GPUPROBE_EXECUTABLE";
         return child.result;
     }
     const char *program =
-        request->own_main ? gp_shared_object_file(context, NULL) : request->command.items[0];
+        spec->own_main ? gp_shared_object_file(context, NULL) : spec->command.items[0];
     if (!program || !gp_file_is_program(program)) {
         child.result.code = program && gp_exists(program) ? ENOEXEC : ENOENT;
         return child.result;
     }
-    name_command(context, &child.started, program, request->command);
+    name_command(context, &child.started, program, spec->command);
     child.result.code = spawn_child(context, &child);
     bool watched = true;
     if (child.started.process) {

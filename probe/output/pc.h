@@ -5,14 +5,10 @@
 #include "output/values.h"
 #include "toolkit/build.h"
 
-/* How a .pc file says where the header is. */
-
 /* PREFIX, INCLUDEDIR and CFLAGS, ready to be written. Without a prefix they are relative to the
  * .pc file, so that the tree can be moved. */
 GP_INTERNAL gp_values gp_pc_location(gp_context *context, const char *prefix_or_null,
                                      const char *pc_folder, const char *header_folder);
-
-/* A component's recipe as the flags of its .pc files. */
 
 /* The architectures, and the host compiler if GpuProbe chose it. */
 GP_INTERNAL const char *gp_recipe_nvcc_flags(gp_context *context, const gp_decision *decision);

@@ -3,7 +3,7 @@
 #define GP_PLAN_CODE_H
 
 #include "plan/component.h"
-#include "plan/target.h"
+#include "plan/goal.h"
 
 /* What a toolkit can build. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     gp_context *context;
     const gp_component *component;
-    const gp_target *target;
+    const gp_goal *goal;
     const gp_repertoire *toolkit;
 } gp_choice;
 
@@ -102,7 +102,7 @@ typedef struct gp_code {
     /* With no machine, its driver is taken to load anything. */
     gp_service (*serve)(const gp_choice *choice, const gp_report *machine, const gp_device *device);
     gp_archs (*portable)(const gp_choice *choice);
-    /* What the target asks for whatever its machines have. `changes` gets a phrase for each entry
+    /* What the goal asks for whatever its machines have. `changes` gets a phrase for each entry
      * that the component's ARCHITECTURES alter. Fails if the toolkit lacks one of a user's list. */
     gp_archs (*listed)(const gp_choice *choice, gp_strings *changes);
     /* Optional: adds intermediate code for the newest GPU of the list, and so for later ones. */

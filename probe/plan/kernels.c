@@ -1,5 +1,5 @@
 /* Which architectures a component's kernels are built for. */
-#include "plan/plan.h"
+#include "plan/planning.h"
 
 #include "base/number.h"
 
@@ -76,7 +76,7 @@ static void serve_machine(gp_planning *work, const gp_report *machine) {
 /* For a required component: code for the GPUs that are there, whether or not it can run now. */
 static void serve_regardless(gp_planning *work, bool usable_only) {
     int64_t min_cc = work->component->needs.min_cc;
-    const gp_reports *machines = &work->target->machines;
+    const gp_reports *machines = &work->goal->machines;
     for (size_t m = 0; m < machines->count; m++) {
         for (size_t i = 0; i < machines->items[m].devices.count; i++) {
             const gp_device *device = &machines->items[m].devices.items[i];
@@ -98,7 +98,7 @@ static gp_plan refuse_for_lack_of_archs(gp_planning *work) {
     const gp_component *component = work->component;
     gp_context *context = work->context;
     gp_text reason = gp_text_new(context);
-    gp_text_format(&reason, "the request '%s' and %s leave no architecture", work->target->request,
+    gp_text_format(&reason, "the request '%s' and %s leave no architecture", work->goal->wording,
                    work->toolkit->label);
     if (component->needs.min_cc)
         gp_text_format(&reason, " from %s up",
@@ -138,16 +138,16 @@ static const char *why_ptx_does_not_load(const gp_planning *work, const gp_repor
 }
 
 static void check_that_ptx_loads(gp_planning *work) {
-    const gp_target *target = work->target;
+    const gp_goal *goal = work->goal;
     const char **problem = &work->plan.ptx_problem;
-    *problem = target->local_machine ? why_ptx_does_not_load(work, target->local_machine) : NULL;
-    for (size_t i = 0; i < target->machines.count && !*problem; i++)
-        *problem = why_ptx_does_not_load(work, &target->machines.items[i]);
+    *problem = goal->local_machine ? why_ptx_does_not_load(work, goal->local_machine) : NULL;
+    for (size_t i = 0; i < goal->machines.count && !*problem; i++)
+        *problem = why_ptx_does_not_load(work, &goal->machines.items[i]);
 }
 
 static void add_forward_code_if_asked(gp_planning *work) {
     gp_plan *plan = &work->plan;
-    if (!work->target->with_forward_code || !work->code->add_forward_code)
+    if (!work->goal->with_forward_code || !work->code->add_forward_code)
         return;
     work->code->add_forward_code(&work->choice, &plan->archs);
     if (plan->archs.count && plan->ptx_problem) {
@@ -157,7 +157,7 @@ static void add_forward_code_if_asked(gp_planning *work) {
 }
 
 static gp_plan plan_kernels_for_machines(gp_planning *work) {
-    const gp_reports *machines = &work->target->machines;
+    const gp_reports *machines = &work->goal->machines;
     for (size_t i = 0; i < machines->count; i++)
         if (!gp_component_misfit(work->context, work->component, &machines->items[i]))
             serve_machine(work, &machines->items[i]);
@@ -184,14 +184,14 @@ static gp_plan plan_kernels_for_machines(gp_planning *work) {
 }
 
 static gp_plan plan_kernels_without_machines(gp_planning *work) {
-    const gp_target *target = work->target;
-    if (target->kind == GP_FOR_OWN_FLAGS)
+    const gp_goal *goal = work->goal;
+    if (goal->kind == GP_FOR_OWN_FLAGS)
         return gp_plan_conclude(work, true, "for the architectures in the project's own flags");
-    if (target->kind == GP_FOR_NATIVE_OR_PORTABLE)
+    if (goal->kind == GP_FOR_NATIVE_OR_PORTABLE)
         serve_portably(work);
-    if (target->adds_local_gpus && target->local_machine &&
-        !gp_component_misfit(work->context, work->component, target->local_machine))
-        serve_machine(work, target->local_machine);
+    if (goal->adds_local_gpus && goal->local_machine &&
+        !gp_component_misfit(work->context, work->component, goal->local_machine))
+        serve_machine(work, goal->local_machine);
     serve_list(work);
     if (!work->plan.archs.count) {
         work->plan.toolkit_misfit = true;
@@ -208,8 +208,8 @@ gp_plan gp_plan_kernels(gp_planning *work, bool by_machines) {
 }
 
 static void read_own_list(gp_context *context, void *data) {
-    gp_target *target = data;
-    gp_target_add_words(context, target, target->request);
+    gp_goal *goal = data;
+    gp_goal_add_words(context, goal, goal->wording);
 }
 
 gp_own_list_plan gp_plan_own_list(gp_context *context, const gp_component *component,
@@ -217,28 +217,28 @@ gp_own_list_plan gp_plan_own_list(gp_context *context, const gp_component *compo
     gp_backend_id backend = gp_component_backend(component);
     const gp_code *code = gp_code_of(backend);
     gp_own_list_plan own = {.architectures = list, .departs = true};
-    gp_target target = {.kind = GP_FOR_LIST, .request = list};
+    gp_goal goal = {.kind = GP_FOR_LIST, .wording = list};
     /* OFF, and what we cannot read, is left to CMake, as it would be without GpuProbe. */
-    if (!code || !gp_attempt(context, read_own_list, &target) ||
-        gp_archs_of(context, &target.listed, backend).count != target.listed.count)
+    if (!code || !gp_attempt(context, read_own_list, &goal) ||
+        gp_archs_of(context, &goal.listed, backend).count != goal.listed.count)
         return own;
-    if (gp_target_is_this_machine(&target))
-        gp_archs_merge(context, &target.listed, &plan->gpus);
+    if (gp_goal_is_this_machine(&goal))
+        gp_archs_merge(context, &goal.listed, &plan->gpus);
 
     /* Likewise an entry that the toolkit lacks: the compiler will say so. */
     gp_repertoire toolkit = {.archs = code->archs_of_release(context, toolkit_version)};
-    gp_archs_merge(context, &toolkit.archs, &target.listed);
+    gp_archs_merge(context, &toolkit.archs, &goal.listed);
     gp_component literal = *component;
     literal.preferred = (gp_archs){0};
     gp_strings changes = {0};
-    gp_archs archs = code->listed(&(gp_choice){context, &literal, &target, &toolkit}, &changes);
+    gp_archs archs = code->listed(&(gp_choice){context, &literal, &goal, &toolkit}, &changes);
     archs = gp_archs_without_conflicts(context, &archs);
     if (!archs.count)
         archs = plan->archs;
 
     const char *text = gp_archs_text(context, &archs);
     bool is_whole = (!component->needs.min_cc && !component->architectures.count) ||
-                    gp_equal(text, gp_archs_text(context, &target.listed));
+                    gp_equal(text, gp_archs_text(context, &goal.listed));
     if (!is_whole && archs.count)
         own.architectures = text;
     own.archs = archs;

@@ -1,5 +1,5 @@
 /* A list that the user did not choose must still run on the machine that builds it, if it can. */
-#include "plan/plan.h"
+#include "plan/planning.h"
 
 static const gp_device *first_gpu_left_out(gp_planning *work, const gp_component *built,
                                            const gp_report *machine) {
@@ -20,7 +20,7 @@ static const gp_device *first_gpu_left_out(gp_planning *work, const gp_component
 void gp_plan_check_locally(gp_planning *work) {
     gp_context *context = work->context;
     gp_plan *plan = &work->plan;
-    const gp_report *machine = work->target->local_machine;
+    const gp_report *machine = work->goal->local_machine;
     if (!machine)
         return;
     const char *misfit = gp_component_misfit(context, work->component, machine);

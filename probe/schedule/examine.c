@@ -57,8 +57,6 @@ bool gp_sets_device_order(gp_context *context, gp_strings words, gp_backend_id i
     return false;
 }
 
-/* Which of this machine's GPUs serve a test, or why it must be skipped. */
-
 bool gp_gpu_set_has(const char *set, size_t index) {
     return index < strlen(set) && set[index] == '1';
 }

@@ -53,7 +53,7 @@ typedef struct {
     const char *fitting; /* Empty with a forced verdict or another vendor: nothing to book. */
 } gp_test_fit;
 
-/* Reads a request: lines such as --min-cc=8.0. */
+/* Reads a test's needs: lines such as --min-cc=8.0. */
 GP_INTERNAL gp_test_needs gp_test_needs_parse(gp_context *context, const char *request,
                                               gp_backend_id unless_named);
 GP_INTERNAL gp_test_fit gp_examine_needs(gp_context *context, const gp_test_needs *needs,

@@ -3,8 +3,8 @@
 #ifndef GP_TOOLKIT_BUILD_H
 #define GP_TOOLKIT_BUILD_H
 
+#include "plan/goal.h"
 #include "plan/plan.h"
-#include "plan/target.h"
 #include "toolkit/builder.h"
 #include "toolkit/sign.h"
 
@@ -39,8 +39,8 @@ static inline const char *gp_decision_winner(const gp_decision *decision) {
 /* What a build has for each back end. */
 typedef struct {
     gp_build_setup setup;
-    gp_target target;
-    bool may_choose; /* To move on to a toolkit that serves the target better. */
+    gp_goal goal;
+    bool may_choose; /* To move on to a toolkit that serves the goal better. */
     bool has_toolkit;
     gp_toolkit toolkit;
     gp_linked_libraries found; /* By the build system, once it has searched. */
@@ -51,7 +51,7 @@ typedef struct {
     const gp_settings *settings;
     gp_memo memo;
     gp_backend_set
-        asked; /* The back ends in question, at least one. Only their parts have a target. */
+        asked; /* The back ends in question, at least one. Only their parts have a goal. */
     gp_build_part parts[GP_MAX_BACKENDS];
     bool is_cross;
     const char *machine_report; /* A saved report that stands for this machine. */
@@ -60,15 +60,15 @@ typedef struct {
 
     gp_decisions decisions;
     gp_strings notices; /* What was chosen, and why. */
-    bool used_target;
+    bool used_goal;
 } gp_build;
 
-/* The target that the values go by: the first that names machines, else the first. */
-GP_INTERNAL const gp_target *gp_build_main_target(const gp_build *build);
+/* The goal that the values go by: the first that names machines, else the first. */
+GP_INTERNAL const gp_goal *gp_build_main_goal(const gp_build *build);
 /* The report behind the values. */
 GP_INTERNAL gp_report gp_build_summary(gp_build *build);
 /* Looks at the machines that a back end's components depend on, unless that has been done. */
-GP_INTERNAL const gp_target *gp_build_examine(gp_build *build, gp_backend_id backend);
+GP_INTERNAL const gp_goal *gp_build_examine(gp_build *build, gp_backend_id backend);
 /* Decides, and leaves the build's decisions as they are. */
 GP_INTERNAL gp_decision gp_build_weigh(gp_build *build, const gp_component *component);
 /* Decides, and adds the decision to the build's. */
@@ -78,21 +78,21 @@ GP_INTERNAL void gp_build_add_decision(gp_build *build, gp_decision decision);
  * a trial, or why not. The build's decisions stay as they are. */
 GP_INTERNAL gp_decisions gp_build_survey(gp_build *build, const gp_component *component);
 
-/* Every way of choosing a target, strongest first. Each may be NULL. `torch` and `cmake` speak of
+/* Every way of choosing a goal, strongest first. Each may be NULL. `torch` and `cmake` speak of
  * one back end alone. */
 typedef struct {
     const char *own, *torch, *cmake, *project_default;
     const char *sign;                         /* See toolkit/sign.h. */
     const char *cmake_variable;               /* The one that `cmake` is from. */
     gp_strings user_folders, project_folders; /* Where a relative path of a report may start. */
-} gp_target_choices;
+} gp_goal_choices;
 
 /* Its list has only the entries of that back end. */
-GP_INTERNAL gp_target gp_target_choose(gp_context *context, const gp_target_choices *choices,
-                                       gp_backend_id backend);
+GP_INTERNAL gp_goal gp_goal_choose(gp_context *context, const gp_goal_choices *choices,
+                                   gp_backend_id backend);
 /* Fills in a back end's part of a build that asks about it. */
 GP_INTERNAL void gp_build_prepare(gp_build *build, gp_backend_id backend, gp_build_setup setup,
-                                  const gp_target_choices *choices);
+                                  const gp_goal_choices *choices);
 /* The back ends that a component makes a build ask about, if any. One that is switched off keeps
  * its runtime from being started, unless the values of that back end are `always` given. */
 GP_INTERNAL gp_backend_set gp_backends_in_question(const gp_alternatives *alternatives,

@@ -56,7 +56,7 @@ typedef struct gp_builder {
     const char *wrapper;        /* Optional: what Makefiles run in its place, and CMake refuses. */
     const char *compiler_marks; /* In lower case, separated by commas: its --version has one. */
     bool root_holds_compiler;   /* Else the compiler may belong to no toolkit. */
-    /* Variables of the environment that request architectures, strongest first. */
+    /* Variables of the environment that list architectures, strongest first. */
     const char *archs_variables, *torch_variable;
     const char *cmake_archs_variables; /* Likewise under CMake. The first is the language's. */
     /* Outside CMake: fills in what the options left open. */

@@ -43,18 +43,18 @@ static bool libraries_serve(toolkit_candidate *it, const gp_report *machine) {
 
 static void judge_libraries(toolkit_candidate *it) {
     const gp_decision *decision = &it->decision;
-    const gp_target *target = &it->part->target;
+    const gp_goal *goal = &it->part->goal;
     it->lack = it->caveat = NULL;
     for (size_t i = 0; i < decision->libraries.count && !it->lack; i++)
         it->lack = gp_linked_library_lack(it->build->context, &decision->libraries.items[i],
                                           &decision->toolkit, &it->part->setup);
     if (it->lack || !decision->libraries.count)
         return;
-    bool stays_on = it->component->mode == GP_MODE_ON || gp_target_has_list(target);
-    for (size_t i = 0; i < target->machines.count; i++)
-        stays_on = libraries_serve(it, &target->machines.items[i]) || stays_on;
-    if (target->local_machine)
-        libraries_serve(it, target->local_machine);
+    bool stays_on = it->component->mode == GP_MODE_ON || gp_goal_has_list(goal);
+    for (size_t i = 0; i < goal->machines.count; i++)
+        stays_on = libraries_serve(it, &goal->machines.items[i]) || stays_on;
+    if (goal->local_machine)
+        libraries_serve(it, goal->local_machine);
     it->lack = stays_on ? NULL : it->caveat;
 }
 
@@ -75,7 +75,7 @@ static void plan_candidate(gp_context *context, void *data) {
     const gp_toolkit *toolkit = &it->decision.toolkit;
     gp_repertoire repertoire = {gp_toolkit_label(context, toolkit), toolkit->version,
                                 toolkit->archs, gp_or(toolkit->problem, it->refusal)};
-    it->decision.plan = gp_plan_component(context, it->component, &it->part->target, &repertoire);
+    it->decision.plan = gp_plan_component(context, it->component, &it->part->goal, &repertoire);
     if (plan->outcome != GP_PLAN_ON)
         it->grade = SERVES_NOTHING;
     else if (it->lack)
@@ -185,7 +185,7 @@ static const char *advice_to_select(const toolkit_candidate *it) {
 
 static const char *advice_to_bridge(const toolkit_candidate *it) {
     const gp_build *build = it->build;
-    bool is_here = gp_target_is_this_machine(&it->part->target) && !build->machine_report &&
+    bool is_here = gp_goal_is_this_machine(&it->part->goal) && !build->machine_report &&
                    !gp_is_replayed(build->settings->capture);
     const char *advice =
         is_here && it->decision.plan.driver_is_too_old && it->builder->bridge_driver

@@ -1,5 +1,5 @@
 /* Which of the installed toolkits builds a component, and which one to advise. The build has
- * looked at the machines of its targets. */
+ * looked at the machines of its goals. */
 #ifndef GP_TOOLKIT_CHOOSE_H
 #define GP_TOOLKIT_CHOOSE_H
 

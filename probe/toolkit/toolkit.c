@@ -79,33 +79,31 @@ static const char *telling_line(gp_context *context, const char *output) {
 }
 
 /* Clang 14 and 15 leave a folder in TMPDIR for each GPU, even in a dry run. */
-static gp_process_result run_with_own_tmpdir(gp_context *context,
-                                             const gp_process_request *request) {
+static gp_process_result run_with_own_tmpdir(gp_context *context, const gp_process_spec *spec) {
     /* Inside a trial's folder, ours is removed with that one if we are killed. */
     const char *outer = context->temporary_folder;
     outer = outer && gp_exists(outer) ? outer : NULL;
     const char *folder = gp_folder_create_temporary(context, outer);
     context->temporary_folder = gp_or(outer, folder);
     if (!folder)
-        return gp_process_run(context, request);
+        return gp_process_run(context, spec);
     gp_records changed = {0};
     gp_export(context, &changed, "TMPDIR", folder);
-    gp_process_result result = gp_process_run(context, request);
+    gp_process_result result = gp_process_run(context, spec);
     gp_exports_undo(context, &changed, 0);
     gp_folder_remove(context, folder);
     return result;
 }
 
 gp_process_result gp_tool_run(gp_context *context, const gp_toolkit *toolkit,
-                              gp_process_request request) {
-    request.timeout_ms = COMPILER_TIMEOUT_MS;
-    request.with_stderr = true;
+                              gp_process_spec spec) {
+    spec.timeout_ms = COMPILER_TIMEOUT_MS;
+    spec.with_stderr = true;
     gp_text shown = gp_text_new(context);
-    for (size_t i = 0; i < request.command.count; i++)
-        gp_text_join(&shown, " ", request.command.items[i]);
+    for (size_t i = 0; i < spec.command.count; i++)
+        gp_text_join(&shown, " ", spec.command.items[i]);
     gp_log(context, "toolkit: running %s", shown.data);
-    return toolkit->clang ? run_with_own_tmpdir(context, &request)
-                          : gp_process_run(context, &request);
+    return toolkit->clang ? run_with_own_tmpdir(context, &spec) : gp_process_run(context, &spec);
 }
 
 const char *gp_tool_problem(gp_context *context, const gp_process_result *result) {
@@ -123,12 +121,12 @@ const char *gp_tool_problem(gp_context *context, const gp_process_result *result
 
 const char *gp_toolkit_output(gp_context *context, gp_toolkit *toolkit, const char *flags,
                               gp_strings arguments) {
-    gp_process_request request = {0};
-    gp_strings_add(context, &request.command, toolkit->compiler);
-    gp_strings_add_shell_words(context, &request.command, toolkit->arguments);
-    gp_strings_add_shell_words(context, &request.command, flags);
-    gp_strings_extend(context, &request.command, arguments);
-    gp_process_result result = gp_tool_run(context, toolkit, request);
+    gp_process_spec spec = {0};
+    gp_strings_add(context, &spec.command, toolkit->compiler);
+    gp_strings_add_shell_words(context, &spec.command, toolkit->arguments);
+    gp_strings_add_shell_words(context, &spec.command, flags);
+    gp_strings_extend(context, &spec.command, arguments);
+    gp_process_result result = gp_tool_run(context, toolkit, spec);
     toolkit->problem = gp_or(gp_tool_problem(context, &result), toolkit->problem);
     return result.output.data;
 }

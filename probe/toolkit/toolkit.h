@@ -85,7 +85,7 @@ GP_INTERNAL const char *gp_toolkit_label(gp_context *context, const gp_toolkit *
 
 /* Runs the compiler, or a build tool that uses it, with a deadline that suits those. */
 GP_INTERNAL gp_process_result gp_tool_run(gp_context *context, const gp_toolkit *toolkit,
-                                          gp_process_request request);
+                                          gp_process_spec spec);
 /* NULL if it succeeded, else its own words for why not. */
 GP_INTERNAL const char *gp_tool_problem(gp_context *context, const gp_process_result *result);
 /* Runs it with its own and the user's flags. Returns its output; NULL and `problem` on failure. */

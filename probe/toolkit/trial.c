@@ -149,12 +149,12 @@ static void check_with_cmake(gp_context *context, void *data) {
     const char *command[] = {setup->program, "-S", job->folder,     "-B", job->folder, "-C",
                              settings,       "-G", setup->generator};
     /* After this line, CMake 3.24 and later run a program that asks the driver for its GPUs. */
-    gp_process_request request = {{command, GP_COUNT(command)},
-                                  .pause_words = " - skipped",
-                                  .pause_timeout_ms = job->trial->setup.driver_timeout_ms};
-    gp_process_result result = gp_tool_run(context, &job->trial->toolkit, request);
+    gp_process_spec spec = {{command, GP_COUNT(command)},
+                            .pause_words = " - skipped",
+                            .pause_timeout_ms = job->trial->setup.driver_timeout_ms};
+    gp_process_result result = gp_tool_run(context, &job->trial->toolkit, spec);
     const char *log = result.output.data, *problem = gp_tool_problem(context, &result);
-    if (result.end == GP_PROCESS_TIMED_OUT && gp_process_has_paused(&request, &result.output)) {
+    if (result.end == GP_PROCESS_TIMED_OUT && gp_process_has_paused(&spec, &result.output)) {
         job->failure = note_hang(context, job->trial);
         return;
     }

@@ -21,12 +21,12 @@ static const gp_plan *weigh_contender(gp_build *build, contender *it) {
 }
 
 static bool has_gpu_to_serve(gp_build *build, const gp_component *component) {
-    const gp_target *target = gp_build_examine(build, gp_component_backend(component));
-    for (size_t i = 0; i < target->machines.count; i++)
-        if (!gp_component_misfit(build->context, component, &target->machines.items[i]))
+    const gp_goal *goal = gp_build_examine(build, gp_component_backend(component));
+    for (size_t i = 0; i < goal->machines.count; i++)
+        if (!gp_component_misfit(build->context, component, &goal->machines.items[i]))
             return true;
-    return target->local_machine &&
-           !gp_component_misfit(build->context, component, target->local_machine);
+    return goal->local_machine &&
+           !gp_component_misfit(build->context, component, goal->local_machine);
 }
 
 static contender *find_winner(gp_build *build, contender *all, size_t count) {

@@ -63,7 +63,7 @@ test_lists() {
     hip_archs_are 'gfx90a:sramecc+:xnack-;gfx11-generic;amdgcnspirv' \
         --build-for 'amdgcnspirv gfx11-generic gfx90a:xnack-:sramecc+'
     exits 1 gpuprobe archs --backend hip --build-for '80;90'
-    said "the request '80;90' lists nothing for HIP"
+    said "the build is for '80;90', which lists nothing for HIP"
     exits 1 gpuprobe archs --build-for gfx90a
     said 'lists nothing for CUDA'
     for bad in gfx gfx9 gfx090a gfx90a:xnack gfx90a:xnack+:xnack- gfx11-generi amdgcn; do

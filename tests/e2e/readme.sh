@@ -74,7 +74,7 @@ test_each_readers_page_starts_with_what_is_printed() {
 test_cmake_pages() {
     snippet docs/cmake.md cmake 1 | project
     configure
-    variable_is DEMO_ACCELERATOR null
+    said 'tensor is OFF' 'solver is OFF: For CUDA'
     snippet docs/testing.md cmake 1 | project
     configure
     succeeds ctest --test-dir "$BUILD"

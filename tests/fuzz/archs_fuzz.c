@@ -4,10 +4,9 @@
 
 #include "toolkit/build.h"
 
-static void parse_target(gp_context *context, void *data) {
-    gp_target *target = data;
-    *target =
-        gp_target_choose(context, &(gp_target_choices){.cmake = target->request}, GP_PLAIN_BACKEND);
+static void parse_goal(gp_context *context, void *data) {
+    gp_goal *goal = data;
+    *goal = gp_goal_choose(context, &(gp_goal_choices){.cmake = goal->request}, GP_PLAIN_BACKEND);
 }
 
 static gp_archs reread(gp_context *context, const gp_archs *list, const char *format) {
@@ -48,29 +47,29 @@ static void check_gfx_list(gp_context *context, const gp_archs *list) {
 }
 
 static void parse_list(gp_context *context, void *data) {
-    gp_target *target = data;
-    target->listed = gp_archs_parse(context, target->request);
+    gp_goal *goal = data;
+    goal->listed = gp_archs_parse(context, goal->request);
 }
 
 static void examine(gp_context *context, const gp_text *input) {
     const char *lower = gp_lower(context, input->data);
     if (strpbrk(lower, "/\\") || gp_contains(lower, ".json")) /* It would name a file. */
         return;
-    gp_target mixed = {.request = input->data};
+    gp_goal mixed = {.request = input->data};
     if (accepts(context, parse_list, &mixed)) {
         gp_archs of_hip = gp_archs_of(context, &mixed.listed, gp_backend_named("hip"));
         gp_archs resolved = gp_archs_without_conflicts(context, &mixed.listed);
         check_gfx_list(context, &of_hip);
         PROPERTY(!gp_archs_conflict(context, &resolved));
     }
-    gp_target target = {.request = input->data}, in_lower_case = {.request = lower};
-    bool accepted = accepts(context, parse_target, &target);
-    PROPERTY(accepted == accepts(context, parse_target, &in_lower_case));
+    gp_goal goal = {.request = input->data}, in_lower_case = {.request = lower};
+    bool accepted = accepts(context, parse_goal, &goal);
+    PROPERTY(accepted == accepts(context, parse_goal, &in_lower_case));
     if (!accepted)
         return;
-    PROPERTY(target.kind == in_lower_case.kind);
-    PROPERTY(target.kind != GP_FOR_LIST || gp_target_has_list(&target));
-    PROPERTY(target.kind != GP_FOR_NONE || !gp_target_has_list(&target));
-    PROPERTY(!gp_archs_conflict(context, &target.listed));
-    check_list(context, &target.listed);
+    PROPERTY(goal.kind == in_lower_case.kind);
+    PROPERTY(goal.kind != GP_FOR_LIST || gp_goal_has_list(&goal));
+    PROPERTY(goal.kind != GP_FOR_NONE || !gp_goal_has_list(&goal));
+    PROPERTY(!gp_archs_conflict(context, &goal.listed));
+    check_list(context, &goal.listed);
 }

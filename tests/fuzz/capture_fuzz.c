@@ -8,9 +8,9 @@
 
 #include "os/process.h"
 
-gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
+gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec) {
     (void)context;
-    (void)request;
+    (void)spec;
     abort(); /* A replay runs nothing. */
 }
 

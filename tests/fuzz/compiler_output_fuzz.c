@@ -9,10 +9,10 @@
 static const gp_text *answers;
 static size_t answered;
 
-gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
+gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec) {
     gp_text output = next_part(answers, &answered);
     (void)context;
-    (void)request;
+    (void)spec;
     return (gp_process_result){
         .end = GP_PROCESS_EXITED, .code = *output.data == '!', .output = output};
 }

@@ -6,9 +6,9 @@
 
 static gp_process_result child_result;
 
-gp_process_result gp_process_run(gp_context *context, const gp_process_request *request) {
+gp_process_result gp_process_run(gp_context *context, const gp_process_spec *spec) {
     (void)context;
-    (void)request;
+    (void)spec;
     return child_result;
 }
 

@@ -92,13 +92,13 @@ static void invent(gp_context *context, uint64_t *seed, scene *s) {
             gp_archs_parse(context, own_lists[random_below(seed, GP_COUNT(own_lists))]);
 }
 
-static void make_plan(gp_context *context, scene *s, gp_mode mode, gp_target_kind kind) {
-    gp_target target = {.kind = kind,
-                        .request = "test",
-                        .portable = kind == GP_FOR_LIST,
-                        .machines = {&s->machine, kind == GP_FOR_NATIVE}};
+static void make_plan(gp_context *context, scene *s, gp_mode mode, gp_goal_kind kind) {
+    gp_goal goal = {.kind = kind,
+                    .wording = "test",
+                    .portable = kind == GP_FOR_LIST,
+                    .machines = {&s->machine, kind == GP_FOR_NATIVE}};
     s->component.mode = mode;
-    s->plan = gp_plan_component(context, &s->component, &target, &s->toolkit);
+    s->plan = gp_plan_component(context, &s->component, &goal, &s->toolkit);
     CHECK(*s->plan.reason, "round %d has no reason", s->round);
     CHECK((s->plan.outcome == GP_PLAN_ON) == (s->plan.archs.count > 0), "round %d: %s", s->round,
           s->plan.reason);

@@ -88,15 +88,15 @@ static gp_archs own_code_in_place_of(const gp_choice *choice, const gp_arch *wan
 
 static gp_archs listed_chips(const gp_choice *choice, gp_strings *changes) {
     gp_context *context = choice->context;
-    const gp_target *target = choice->target;
+    const gp_goal *goal = choice->goal;
     gp_archs archs = {0};
     /* To AMD's own libraries too, `all` means the chips that are current. */
-    if (target->portable || target->all || target->all_major)
+    if (goal->portable || goal->all || goal->all_major)
         archs = portable_chips(choice);
-    for (size_t i = 0; i < target->listed.count; i++) {
-        gp_arch wanted = target->listed.items[i];
+    for (size_t i = 0; i < goal->listed.count; i++) {
+        gp_arch wanted = goal->listed.items[i];
         bool is_buildable = toolkit_has_gfx(choice, &wanted);
-        if (!is_buildable && !target->is_default)
+        if (!is_buildable && !goal->is_default)
             gp_fail(context,
                     "the architecture %s was asked for, but %s and its device libraries have "
                     "only %s",

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* What is known about AMD's chips without their runtime. */
-
 typedef struct {
     int first, last;
     int version; /* As KFD writes it. */

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* The conversation with AMD's HSA runtime. */
-
 typedef struct {
     gp_driver_session *session;
     gp_hsa_get_info *agent_info, *pool_info, *isa_info;

@@ -21,8 +21,8 @@ const char *gp_hipconfig_folder(gp_context *context, const char *option) {
     const char *command[] = {gp_program_named(context, "hipconfig"), option};
     if (!command[0])
         return NULL;
-    gp_process_request request = {{command, GP_COUNT(command)}, .timeout_ms = HIPCONFIG_TIMEOUT_MS};
-    gp_process_result result = gp_process_run(context, &request);
+    gp_process_spec spec = {{command, GP_COUNT(command)}, .timeout_ms = HIPCONFIG_TIMEOUT_MS};
+    gp_process_result result = gp_process_run(context, &spec);
     const char *folder = gp_trimmed(context, result.output.data, result.output.length);
     bool answered = result.end == GP_PROCESS_EXITED && !result.code;
     return answered && gp_path_is_absolute(folder) ? folder : NULL;

@@ -1,4 +1,5 @@
-/* Finds HIP's compiler, headers and libraries, and asks the compiler what it has. */
+/* Finds HIP's compiler, headers and libraries, and asks the compiler what it has. To find
+ * them, only hipconfig is run. */
 #include "backends/hip/toolkit.h"
 
 #include "backends/hip/rocm.h"
@@ -7,8 +8,6 @@
 #include "detect/system_files.h"
 
 #include <string.h>
-
-/* Where HIP's compiler, headers and libraries are. Only hipconfig is run. */
 
 #define HIP_VERSION_HEADER "hip/hip_version.h"
 

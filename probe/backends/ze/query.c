@@ -1,10 +1,9 @@
-/* The conversation with Level Zero's loader, and the GPUs that it described. */
+/* The conversation with Level Zero's loader, and the GPUs that it described. zeInit is deprecated,
+ * but every loader has it. */
 #include "backends/ze/ze.h"
 
 #include "backends/ze/ze_calls.h"
 #include "base/number.h"
-
-/* The conversation with Level Zero's loader. zeInit is deprecated, but every loader has it. */
 
 enum { MAX_ZE_DRIVERS = 16, MAX_ZE_MEMORIES = 16 };
 

@@ -5,8 +5,6 @@
 #include "detect/rules.h"
 #include "toolkit/builder.h"
 
-/* What the files that detect Intel's GPUs share. */
-
 #define GP_INTEL_ID 0x8086
 
 typedef struct {

@@ -237,8 +237,8 @@ static const char *run_smi(const gp_evidence *evidence, int64_t timeout_ms) {
     /* Only fields that every version knows. The name is last, since it may hold commas. */
     const char *words[] = {program, "--query-gpu=pci.bus_id,pci.device_id,uuid,name",
                            "--format=csv,noheader"};
-    gp_process_request request = {.command = {words, GP_COUNT(words)}, .timeout_ms = timeout_ms};
-    gp_process_result result = gp_process_run(context, &request);
+    gp_process_spec spec = {.command = {words, GP_COUNT(words)}, .timeout_ms = timeout_ms};
+    gp_process_result result = gp_process_run(context, &spec);
     bool succeeded = result.end == GP_PROCESS_EXITED && result.code == 0;
     gp_log(context, "nvidia-smi: %s %s", program, succeeded ? "succeeded" : "failed");
     return succeeded ? result.output.data : "";

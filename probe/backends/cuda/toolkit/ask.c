@@ -95,8 +95,6 @@ const char *gp_cuda_notice(gp_context *context, const gp_build_setup *setup, con
     return toolkits_at_odds(context, setup, memo);
 }
 
-/* Asks a compiler for its CUDA version and the architectures that it builds for. */
-
 static const char *ask_compiler(gp_context *context, gp_toolkit *toolkit, const char *flags,
                                 const char *question) {
     return gp_toolkit_run(context, toolkit, flags, gp_split(context, question, " "));

@@ -211,7 +211,7 @@ static gp_archs portable_sms(const gp_choice *choice) {
     const gp_repertoire *toolkit = choice->toolkit;
     gp_archs archs = {0};
     if (!component->architectures.count) {
-        const char *processor = choice->target->processor; /* Jetsons have only this one. */
+        const char *processor = choice->goal->processor; /* Jetsons have only this one. */
         bool with_tegras = gp_equal(processor, "aarch64") || gp_equal(processor, "arm64");
         archs = oldest_of_each_major(context, toolkit, component->needs.min_cc, with_tegras);
         return portable_as_preferred(context, component, toolkit, &archs);
@@ -244,7 +244,7 @@ static bool is_sm_generation(const char *word) {
 
 /* Machine code for what the toolkit has of it, and with +PTX that of the newest. */
 static void add_generation(gp_context *context, gp_archs *archs, const gp_repertoire *toolkit,
-                           const gp_target *target, const char *word) {
+                           const gp_goal *goal, const char *word) {
     gp_archs members = gp_archs_parse(context, gp_cuda_generation(word));
     int64_t newest = GP_UNKNOWN;
     for (size_t i = 0; i < members.count; i++) {
@@ -253,28 +253,28 @@ static void add_generation(gp_context *context, gp_archs *archs, const gp_repert
         newest = gp_sm_number(&members.items[i]);
         gp_archs_add(context, archs, gp_sm(newest, '\0', true, false));
     }
-    if (newest == GP_UNKNOWN && !target->is_default)
+    if (newest == GP_UNKNOWN && !goal->is_default)
         refuse_listed(context, toolkit, members.items);
     if (newest != GP_UNKNOWN && gp_ends_with(word, "+ptx"))
         gp_archs_add(context, archs, gp_sm(newest, '\0', false, true));
 }
 
-/* The target's list, with all and all-major spelt out as nvcc means them. */
+/* The goal's list, with all and all-major spelt out as nvcc means them. */
 static gp_archs expand_listed(gp_context *context, const gp_component *component,
-                              const gp_repertoire *toolkit, const gp_target *target) {
+                              const gp_repertoire *toolkit, const gp_goal *goal) {
     gp_archs archs = {0};
-    if (target->all || target->all_major)
+    if (goal->all || goal->all_major)
         archs = oldest_of_each_major(context, toolkit, component->needs.min_cc, false);
-    for (size_t i = 0; target->all && i < toolkit->archs.count; i++)
+    for (size_t i = 0; goal->all && i < toolkit->archs.count; i++)
         gp_archs_add(context, &archs,
                      gp_sm(gp_sm_number(&toolkit->archs.items[i]), '\0', true, false));
-    for (size_t i = 0; i < target->generations.count; i++)
-        add_generation(context, &archs, toolkit, target, target->generations.items[i]);
-    for (size_t i = 0; i < target->listed.count; i++) {
-        const gp_arch *arch = &target->listed.items[i];
+    for (size_t i = 0; i < goal->generations.count; i++)
+        add_generation(context, &archs, toolkit, goal, goal->generations.items[i]);
+    for (size_t i = 0; i < goal->listed.count; i++) {
+        const gp_arch *arch = &goal->listed.items[i];
         if (gp_sm_find(&toolkit->archs, gp_sm_number(arch), gp_sm_suffix(arch)))
             gp_archs_add(context, &archs, *arch);
-        else if (!target->is_default)
+        else if (!goal->is_default)
             refuse_listed(context, toolkit, arch);
     }
     return archs;
@@ -317,10 +317,10 @@ static int64_t newest_with_plain_ptx(const gp_archs *archs) {
 
 /* A project lists PTX so that later GPUs work. If that entry is left out, another gets the PTX. */
 static void keep_ptx_of_default(const gp_choice *choice, gp_archs *kept) {
-    const gp_target *target = choice->target;
-    int64_t wanted = newest_with_plain_ptx(&target->listed);
-    for (size_t i = 0; i < target->generations.count; i++) {
-        const char *word = target->generations.items[i];
+    const gp_goal *goal = choice->goal;
+    int64_t wanted = newest_with_plain_ptx(&goal->listed);
+    for (size_t i = 0; i < goal->generations.count; i++) {
+        const char *word = goal->generations.items[i];
         gp_archs members = gp_archs_parse(choice->context, gp_cuda_generation(word));
         if (gp_ends_with(word, "+ptx") && newest_with_plain_ptx(&members) > wanted)
             wanted = newest_with_plain_ptx(&members);
@@ -335,9 +335,9 @@ static gp_archs listed_sms(const gp_choice *choice, gp_strings *changes) {
     gp_context *context = choice->context;
     const gp_component *component = choice->component;
     const gp_repertoire *toolkit = choice->toolkit;
-    const gp_target *target = choice->target;
-    gp_archs listed = expand_listed(context, component, toolkit, target), archs = {0};
-    if (target->portable)
+    const gp_goal *goal = choice->goal;
+    gp_archs listed = expand_listed(context, component, toolkit, goal), archs = {0};
+    if (goal->portable)
         archs = portable_sms(choice);
     for (size_t i = 0; i < listed.count; i++) {
         const gp_arch *wanted = &listed.items[i];
@@ -354,7 +354,7 @@ static gp_archs listed_sms(const gp_choice *choice, gp_strings *changes) {
         else if (component->architectures.count && !gp_equal(before, after))
             gp_strings_add(context, changes, gp_format(context, "%s becomes %s", before, after));
     }
-    if (target->is_default)
+    if (goal->is_default)
         keep_ptx_of_default(choice, &archs);
     return archs;
 }

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-/* Where the compiler and its files are. Nothing is run. */
-
 typedef struct {
     const char *origin, *folder;
 } toolkit_place;

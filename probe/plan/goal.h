@@ -1,11 +1,11 @@
-/* What to build for. */
-#ifndef GP_PLAN_TARGET_H
-#define GP_PLAN_TARGET_H
+/* The goal of a build: what it is built for. */
+#ifndef GP_PLAN_GOAL_H
+#define GP_PLAN_GOAL_H
 
 #include "detect/report.h"
 #include "plan/archs.h"
 
-/* Which machines the target names, or why it names none. */
+/* Which machines the goal names, or why it names none. */
 typedef enum {
     GP_FOR_NATIVE,
     GP_FOR_NATIVE_OR_PORTABLE,
@@ -13,7 +13,7 @@ typedef enum {
     GP_FOR_LIST,
     GP_FOR_OWN_FLAGS, /* CMAKE_<LANG>_ARCHITECTURES=OFF: the project's flags decide. */
     GP_FOR_NONE
-} gp_target_kind;
+} gp_goal_kind;
 
 typedef struct {
     gp_report *items;
@@ -21,8 +21,8 @@ typedef struct {
 } gp_reports;
 
 typedef struct {
-    gp_target_kind kind;
-    const char *request; /* As it was typed, with the paths of reports made absolute. */
+    gp_goal_kind kind;
+    const char *wording; /* As it was typed, with the paths of reports made absolute. */
     gp_reports machines; /* Saved reports; for the native kinds this machine, once it is probed. */
     bool with_forward_code; /* native+PTX */
 
@@ -42,14 +42,14 @@ typedef struct {
     /* A list that should also run on this machine, though the generated values describe none. */
     bool should_run_here, adds_local_gpus;
     const gp_report *local_machine; /* For that list, once the machine is probed; else NULL. */
-} gp_target;
+} gp_goal;
 
-/* Adds words such as "native" and "80 90" to a target, which starts as an empty GP_FOR_LIST. Fails
- * on any other word, and on words that contradict each other or the target's reports. */
-GP_INTERNAL void gp_target_add_words(gp_context *context, gp_target *target, const char *words);
-GP_INTERNAL bool gp_target_is_this_machine(const gp_target *target);
-GP_INTERNAL bool gp_target_has_list(const gp_target *target);
-/* The report behind the generated values: the target's machines as one. */
-GP_INTERNAL gp_report gp_target_summary(gp_context *context, const gp_target *target);
+/* Adds words such as "native" and "80 90" to a goal, which starts as an empty GP_FOR_LIST. Fails
+ * on any other word, and on words that contradict each other or the goal's reports. */
+GP_INTERNAL void gp_goal_add_words(gp_context *context, gp_goal *goal, const char *words);
+GP_INTERNAL bool gp_goal_is_this_machine(const gp_goal *goal);
+GP_INTERNAL bool gp_goal_has_list(const gp_goal *goal);
+/* The report behind the generated values: the goal's machines as one. */
+GP_INTERNAL gp_report gp_goal_summary(gp_context *context, const gp_goal *goal);
 
 #endif

@@ -1,12 +1,12 @@
-#include "plan/target.h"
+#include "plan/goal.h"
 
 #include "detect/merge.h"
 #include "plan/code.h"
 
-static void name_machines(gp_context *context, gp_target *target, gp_target_kind kind) {
-    if (target->kind != GP_FOR_LIST && target->kind != kind)
+static void name_machines(gp_context *context, gp_goal *goal, gp_goal_kind kind) {
+    if (goal->kind != GP_FOR_LIST && goal->kind != kind)
         gp_fail(context, "native, native-or-portable, none and reports exclude each other");
-    target->kind = kind;
+    goal->kind = kind;
 }
 
 static bool names_generation(const char *word) {
@@ -26,57 +26,57 @@ static void parse_typed_arch(gp_context *context, void *data) {
     typed->arch = gp_arch_parse(context, typed->word);
 }
 
-static gp_arch arch_of_word(gp_context *context, const gp_target *target, const char *word) {
+static gp_arch arch_of_word(gp_context *context, const gp_goal *goal, const char *word) {
     typed_arch typed = {.word = word};
     if (gp_attempt(context, parse_typed_arch, &typed))
         return typed.arch;
-    if (!target->spelling)
+    if (!goal->spelling)
         gp_fail_again(context);
-    return target->spelling->parse(context, word);
+    return goal->spelling->parse(context, word);
 }
 
-static void read_target_word(gp_context *context, gp_target *target, const char *typed) {
+static void read_goal_word(gp_context *context, gp_goal *goal, const char *typed) {
     const char *word = gp_lower(context, typed);
     if (gp_equal(word, "native") || gp_equal(word, "native+ptx"))
-        name_machines(context, target, GP_FOR_NATIVE);
+        name_machines(context, goal, GP_FOR_NATIVE);
     else if (gp_equal(word, "native-or-portable") || gp_equal(word, "native-or-portable+ptx"))
-        name_machines(context, target, GP_FOR_NATIVE_OR_PORTABLE);
+        name_machines(context, goal, GP_FOR_NATIVE_OR_PORTABLE);
     else if (gp_equal(word, "none"))
-        name_machines(context, target, GP_FOR_NONE);
+        name_machines(context, goal, GP_FOR_NONE);
     else if (gp_equal(word, "portable"))
-        target->portable = true;
+        goal->portable = true;
     else if (gp_equal(word, "all"))
-        target->all = true;
+        goal->all = true;
     else if (gp_equal(word, "all-major"))
-        target->all_major = true;
+        goal->all_major = true;
     else if (names_generation(word))
-        gp_strings_add(context, &target->generations, word);
+        gp_strings_add(context, &goal->generations, word);
     else
-        gp_archs_add(context, &target->listed, arch_of_word(context, target, typed));
-    target->with_forward_code =
-        target->with_forward_code || (gp_starts_with(word, "native") && gp_ends_with(word, "+ptx"));
+        gp_archs_add(context, &goal->listed, arch_of_word(context, goal, typed));
+    goal->with_forward_code =
+        goal->with_forward_code || (gp_starts_with(word, "native") && gp_ends_with(word, "+ptx"));
 }
 
-void gp_target_add_words(gp_context *context, gp_target *target, const char *words) {
+void gp_goal_add_words(gp_context *context, gp_goal *goal, const char *words) {
     gp_strings each = gp_split(context, words, GP_LIST_SEPARATORS);
     for (size_t i = 0; i < each.count; i++)
-        read_target_word(context, target, each.items[i]);
-    if (target->machines.count)
-        name_machines(context, target, GP_FOR_REPORTS);
-    if (target->kind == GP_FOR_NONE && gp_target_has_list(target))
+        read_goal_word(context, goal, each.items[i]);
+    if (goal->machines.count)
+        name_machines(context, goal, GP_FOR_REPORTS);
+    if (goal->kind == GP_FOR_NONE && gp_goal_has_list(goal))
         gp_fail(context, "none stands alone");
-    const char *conflict = gp_archs_conflict(context, &target->listed);
+    const char *conflict = gp_archs_conflict(context, &goal->listed);
     if (conflict)
         gp_fail(context, "%s", conflict);
 }
 
-bool gp_target_has_list(const gp_target *target) {
-    return target->listed.count || target->generations.count || target->portable || target->all ||
-           target->all_major;
+bool gp_goal_has_list(const gp_goal *goal) {
+    return goal->listed.count || goal->generations.count || goal->portable || goal->all ||
+           goal->all_major;
 }
 
-bool gp_target_is_this_machine(const gp_target *target) {
-    return target->kind == GP_FOR_NATIVE || target->kind == GP_FOR_NATIVE_OR_PORTABLE;
+bool gp_goal_is_this_machine(const gp_goal *goal) {
+    return goal->kind == GP_FOR_NATIVE || goal->kind == GP_FOR_NATIVE_OR_PORTABLE;
 }
 
 static void gather_devices(gp_context *context, const gp_reports *machines, bool usable,
@@ -102,11 +102,11 @@ static gp_verdict common_verdict(const gp_reports *machines, gp_backend_id id) {
     return common;
 }
 
-gp_report gp_target_summary(gp_context *context, const gp_target *target) {
-    const gp_reports *machines = &target->machines;
+gp_report gp_goal_summary(gp_context *context, const gp_goal *goal) {
+    const gp_reports *machines = &goal->machines;
     if (!machines->count)
         return gp_report_not_probed(
-            gp_format(context, "the request '%s' needs no hardware", target->request));
+            gp_format(context, "the request '%s' needs no hardware", goal->wording));
     gp_report summary = machines->items[0];
     if (machines->count == 1)
         return summary;
