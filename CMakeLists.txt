@@ -15,12 +15,17 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
 endif()
 option(BUILD_TESTING "Build GpuProbe's tests" ON)
+option(GPUPROBE_INSTALL_MACHINE_FILES
+       "Install a header and .pc files that describe the installing machine" ON)
 include(GNUInstallDirs)
 
 include(cmake/project/targets.cmake)
 include(cmake/project/inspect.cmake)
 include(cmake/project/install.cmake)
 include(cmake/project/archive.cmake)
+if(SKBUILD)
+  include(cmake/project/wheel.cmake)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()

@@ -16,18 +16,29 @@ function(_gpuprobe_route out from to anchor)
   set(${out} "${route}" PARENT_SCOPE)
 endfunction()
 
-install(TARGETS gpuprobe_cli gpuprobe_shared gpuprobe_static EXPORT GpuProbeTargets
-        RUNTIME COMPONENT Runtime
-        LIBRARY COMPONENT Runtime NAMELINK_COMPONENT Development
-        ARCHIVE COMPONENT Development
-        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+# Each target has its own export, so that the package can load only those that a project can use.
+foreach(kind IN ITEMS cli ${library_kinds})
+  install(TARGETS gpuprobe_${kind} EXPORT GpuProbeTargets_${kind}
+          RUNTIME COMPONENT Runtime
+          LIBRARY COMPONENT Runtime NAMELINK_COMPONENT Development
+          ARCHIVE COMPONENT Development
+          INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT GpuProbeTargets_${kind} NAMESPACE GpuProbe:: DESTINATION "${config_dir}"
+          COMPONENT Development)
+endforeach()
 install(FILES probe/include/gpuprobe.h TYPE INCLUDE COMPONENT Development)
-install(EXPORT GpuProbeTargets NAMESPACE GpuProbe:: DESTINATION "${config_dir}"
-        COMPONENT Development)
-# With the sources, a cross build can compile a probe for its host.
+
+# With the sources, a cross build can compile a probe for its host, and a bundle can be written.
 install(DIRECTORY cmake probe templates DESTINATION "${data_dir}" COMPONENT Development
-        PATTERN project EXCLUDE PATTERN bundle.cmake EXCLUDE
-        PATTERN library EXCLUDE PATTERN library.c EXCLUDE PATTERN "inspect*" EXCLUDE)
+        PATTERN project EXCLUDE PATTERN "inspect*" EXCLUDE)
+install(FILES cmake/project/amalgamate.cmake cmake/project/bundled_sources.cmake.in
+        DESTINATION "${data_dir}/cmake/project" COMPONENT Development)
+install(FILES LICENSE DESTINATION "${data_dir}" COMPONENT Development)
+install(FILES share/gpuprobe.m4 DESTINATION "${data_dir}/share" COMPONENT Development)
+
+# The manual keeps the layout of the source, so that the links between its pages work.
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT Runtime)
+install(DIRECTORY docs TYPE DOC COMPONENT Runtime)
 
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/gpuprobe" COMPONENT Runtime)
 install(FILES share/gpuprobe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT Runtime)
@@ -38,10 +49,14 @@ install(FILES share/gpuprobe.m4 DESTINATION "${CMAKE_INSTALL_DATADIR}/aclocal"
 
 _gpuprobe_route(modules_from_config "${config_dir}" "${data_dir}/cmake" "")
 _gpuprobe_route(bindir_from_config "${config_dir}" "${CMAKE_INSTALL_BINDIR}" "")
-configure_file(templates/GpuProbeConfig.cmake.in package/GpuProbeConfig.cmake @ONLY)
+_gpuprobe_route(libdir_from_config "${config_dir}" "${CMAKE_INSTALL_LIBDIR}" "")
+configure_file(templates/GpuProbeConfig.cmake.in package/GpuProbeConfig.cmake.in @ONLY)
+file(GENERATE OUTPUT package/$<CONFIG>/GpuProbeConfig.cmake
+     INPUT "${PROJECT_BINARY_DIR}/package/GpuProbeConfig.cmake.in")
+# The module serves a build of any pointer size. The config file checks that for the libraries.
 write_basic_package_version_file(package/GpuProbeConfigVersion.cmake
-                                 COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/package/GpuProbeConfig.cmake"
+                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES "${PROJECT_BINARY_DIR}/package/$<CONFIG>/GpuProbeConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/GpuProbeConfigVersion.cmake"
         DESTINATION "${config_dir}" COMPONENT Development)
 
@@ -72,4 +87,6 @@ function(_gpuprobe_install_machine_files)
   _gpuprobe_add_install_rule(GPUPROBE "${program}" "${request}" Machine
                              "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_LIBDIR}/pkgconfig" "")
 endfunction()
-_gpuprobe_install_machine_files()
+if(GPUPROBE_INSTALL_MACHINE_FILES)
+  _gpuprobe_install_machine_files()
+endif()

@@ -1,5 +1,5 @@
 # GpuProbe::gpuprobe and GpuProbe::cli inside a host project. They are built only if it uses them.
-if(TARGET GpuProbe::gpuprobe OR NOT (CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED))
+if(TARGET GpuProbe::cli OR NOT (CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED))
   return()
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")

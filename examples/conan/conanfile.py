@@ -22,7 +22,9 @@ class GpuProbe(ConanFile):
 
     def export_sources(self) -> None:
         root = os.path.join(self.recipe_folder, "../..")
-        for pattern in "CMakeLists.txt", "LICENSE", "cmake/*", "probe/*", "share/*", "templates/*":
+        files = ["CMakeLists.txt", "LICENSE", "README.md", "CHANGELOG.md"]
+        folders = ["cmake/*", "docs/*", "probe/*", "share/*", "templates/*"]
+        for pattern in files + folders:
             copy(self, pattern, root, self.export_sources_folder)
 
     def layout(self) -> None:

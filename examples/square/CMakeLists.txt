@@ -3,8 +3,7 @@ project(demo LANGUAGES C)
 
 # Under scikit-build-core, a wheel is portable and has code for this machine's GPUs too. An editable
 # install is for this machine alone.
-# Written by: cmake -P <GpuProbe>/cmake/bundle.cmake gpuprobe
-include(gpuprobe/GpuProbe.cmake)
+find_package(GpuProbe 0.4 REQUIRED)
 gpuprobe_component(cuda)
 
 add_library(demo MODULE demo.c)

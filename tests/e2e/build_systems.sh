@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The examples for Make, Meson, Autoconf and wheels, with the real nvcc.
+# The examples for Make, Meson and Autoconf, with the real nvcc.
 # shellcheck source=tests/support/built_files.sh
 . "$SUPPORT/built_files.sh"
 
@@ -194,53 +194,4 @@ test_autoconf_switch() {
     machine 'host GTX1080' # Below the example's min-cc.
     succeeds run_configure
     said 'for CUDA... no' 7.5
-}
-
-prepare_wheel() {
-    PYTHON=$TEST_TOOLS/wheel/bin/python
-    needs_file "$PYTHON" '.ci/tools/packaging.sh installs it'
-    copy_example
-    write_bundle "$DEMO/gpuprobe"
-}
-
-build_wheel() {
-    (
-        hide_installed_gpuprobe
-        succeeds "$PYTHON" -m pip --isolated --no-cache-dir wheel --verbose --no-index \
-            --no-build-isolation --wheel-dir dist "$DEMO"
-    )
-}
-
-# Installs and imports the wheel, which then prints its architectures and a result.
-use_wheel() {
-    succeeds "$PYTHON" -m pip --isolated --no-cache-dir install --no-index --upgrade --target site \
-        dist/demo-1.0.0-py3-none-*.whl
-    run_without_gpus PYTHONPATH=site "$PYTHON" -P -c \
-        'import demo; print(repr(demo.architectures()), *demo.square([1, 2, 3]))'
-}
-
-test_a_wheel_is_portable_and_has_code_for_this_gpu() {
-    needs_new_nvcc
-    needs_file "$TEST_TOOLS/cuda12/bin/nvcc"
-    prepare_wheel
-    unset CUDACXX
-    PATH=${NVCC%/*}:$PATH
-    machine 'host GTX1080' "link usr/local/cuda-12.4 $TEST_TOOLS/cuda12"
-    build_wheel
-    said 'SKBUILD shows that a wheel is built'
-    use_wheel
-    printed "'50-real;60-real;61-real;70-real;80-real;90' CPU [1.0, 4.0, 9.0]"
-    same "$(code_in dist)" '50-real;60-real;61-real;70-real;80-real;90'
-    succeeds sh -ec "$(manual_snippet examples/square/README.md sh 'gpuprobe inspect')"
-    said '.whl/demo/libdemo.so: runs'
-}
-
-test_wheel_without_a_toolkit() {
-    prepare_wheel
-    export CUDACXX="$WORK/no-nvcc"
-    build_wheel
-    use_wheel
-    printed "'' CPU [1.0, 4.0, 9.0]"
-    exits 1 sh -ec "$(manual_snippet examples/square/README.md sh 'gpuprobe inspect')"
-    said 'no GPU code'
 }

@@ -10,7 +10,7 @@ snippet() {
 
 fresh_checkout() {
     mkdir checkout home
-    (cd "$SOURCE" && cp -R CMakeLists.txt LICENSE cmake examples probe share templates "$WORK/checkout")
+    (cd "$SOURCE" && cp -R CMakeLists.txt LICENSE ./*.md cmake docs examples probe share templates "$WORK/checkout")
     export HOME="$WORK/home" CMAKE_BUILD_TYPE=Debug
     cd checkout || exit
     PATH=$(echo "$PATH" | sed "s|$PREFIX/bin:||")

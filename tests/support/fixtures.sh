@@ -8,9 +8,9 @@ install_for_tests() {
         succeeds cmake --install "$OWN_BUILD" --prefix "$PREFIX" --component "$component" --config "$1"
     done
     # The cases say lib, whatever this system calls it.
-    [ -e "$PREFIX/lib/libgpuprobe.a" ] || {
+    [ -e "$PREFIX/lib/pkgconfig/gpuprobe.pc" ] || {
         mkdir -p "$PREFIX/lib"
-        ln -s "$(dirname "$(find "$PREFIX" -name libgpuprobe.a)")"/* "$PREFIX/lib"
+        ln -s "$(dirname "$(find "$PREFIX" -name pkgconfig)")"/* "$PREFIX/lib"
     }
 }
 
