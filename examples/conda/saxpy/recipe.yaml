@@ -1,4 +1,5 @@
-# A CUDA package that uses GpuProbe.
+# A CUDA package that uses GpuProbe. It has no post-link script, since conda does not let such a
+# script depend on another package. So its header and .pc files say not-probed.
 package:
   name: saxpy
   version: "1.0"
@@ -13,7 +14,6 @@ build:
     - cmake -B build -G Ninja $CMAKE_ARGS -DSAXPY_WITH_CUDA=ON
     - cmake --build build
     - cmake --install build
-    - install -m 755 "$RECIPE_DIR/post-link.sh" "$PREFIX/bin/.saxpy-post-link.sh"
 
 requirements:
   build:
@@ -26,14 +26,15 @@ requirements:
   host:
     - cuda-version ${{ cuda_compiler_version }}.*
     - gpuprobe
-  run:
-    - gpuprobe
 
 tests:
   - script:
       - saxpy
       # The package must hold code for the GPUs that it is meant for. This check needs no GPU.
       - gpuprobe inspect --strict --build-for "Turing;Ampere;Ada;Hopper" "$PREFIX/bin/saxpy"
+    requirements:
+      run:
+        - gpuprobe
 
 about:
   summary: GpuProbe's example, which uses a GPU if it can
