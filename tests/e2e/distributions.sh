@@ -20,9 +20,12 @@ target_link_libraries(demo PRIVATE $1)" | project
 imports() {
     # shellcheck disable=SC2016 # For CMake.
     echo 'gpuprobe_detect()
-get_directory_property(SEEN_TARGETS IMPORTED_TARGETS)
 set(SEEN_SIZE ${CMAKE_SIZEOF_VOID_P})
-list(SORT SEEN_TARGETS)' | project
+foreach(target IN ITEMS GpuProbe::cli GpuProbe::gpuprobe GpuProbe::static)
+  if(TARGET ${target})
+    list(APPEND SEEN_TARGETS ${target})
+  endif()
+endforeach()' | project
     rm -rf "$BUILD"
     configure
     variable SEEN_TARGETS

@@ -88,6 +88,16 @@ target_link_libraries(demo PRIVATE GpuProbe::gpuprobe)' | project
     succeeds "$BUILD/demo"
 }
 
+# With --target, pip drops the wheel's folder lib.
+test_an_install_without_its_cmake_package_says_so() {
+    needs_wheels
+    succeeds pip_of "$PYTHON" install --target target gpuprobe
+    hide_installed_gpuprobe
+    : | project NONE 'find_package(GpuProbe REQUIRED)'
+    configure_fails "-DCMAKE_PREFIX_PATH=$WORK/target"
+    said 'its files are missing, as after pip install --target'
+}
+
 # The seeds have archives, and code that is compressed in each way.
 test_inspect_reads_all_that_the_usual_install_reads() {
     needs_wheels
