@@ -28,6 +28,14 @@ static const char *build_to_install(const framework_case *it, gp_backend_id id) 
     return gp_advise_framework(it->context, it->framework->name, it->machine, id);
 }
 
+/* The kernel offers the GPU, and the system lacks only the runtime, which this framework has. */
+static bool needs_no_system_runtime(const framework_case *it) {
+    gp_settings settings = gp_without_recording(&it->doctor->call->settings);
+    return it->framework->own_runtime &&
+           it->machine->verdicts[it->backend].status == GP_NO_DRIVER &&
+           gp_system_has(it->context, &settings, "/dev/kfd");
+}
+
 /* Each of the checks below returns whether it has settled the finding. */
 
 static bool check_its_backend(framework_case *it) {
@@ -37,6 +45,11 @@ static bool check_its_backend(framework_case *it) {
     const char *title = gp_backend_at(own ? it->backend : foremost)->title;
     if (own && own->status == GP_USABLE && !it->framework->defect)
         return false;
+    if (own && needs_no_system_runtime(it))
+        return rule_on_framework(it, NULL,
+                                 "it brings its own runtime, which was not tried, so it may work "
+                                 "although the system has none",
+                                 NULL);
     if (own && own->status != GP_USABLE && gp_verdict_saw_hardware(own))
         return rule_on_framework(it, "fails", gp_format(context, "no GPU is usable with %s", title),
                                  own->fix);
@@ -76,13 +89,15 @@ static bool check_its_release(framework_case *it) {
                         : fix);
 }
 
-/* WSL has no KFD, so only the runtime that was made for it finds a GPU. A copy of that will do. */
+/* WSL has no KFD, so only the runtime that was made for it finds a GPU. A copy of that will do.
+ * From ROCm 7, the usual one may be able to use WSL's driver. */
 static bool check_its_runtime(framework_case *it) {
     gp_context *context = it->context;
     const char *own = it->framework->own_runtime;
     const char *working = it->machine->verdicts[it->backend].driver_path;
     gp_settings settings = gp_without_recording(&it->doctor->call->settings);
-    return own && working && gp_system_has(context, &settings, "/dev/dxg") &&
+    return own && working && it->framework->toolkit < 7000 &&
+           gp_system_has(context, &settings, "/dev/dxg") &&
            gp_file_inspect(own).size != gp_file_inspect(working).size &&
            rule_on_framework(it, "fails", "it brings its own runtime, which finds no GPU on WSL",
                              gp_format(context, "replace %s with a copy of %s", own, working));

@@ -63,8 +63,7 @@ static bool read_pytorch(gp_context *context, const gp_python *python, gp_framew
         torch->backend = "hip";
         torch->toolkit = release_in(gp_or(gp_python_string(context, source, "rocm"), hip));
         torch->code_file = first_file(context, folder, "libtorch_hip.so torch_hip.dll");
-        if (torch->toolkit < 7000) /* Later ones may be able to use WSL's driver. */
-            torch->own_runtime = first_file(context, folder, "libhsa-runtime64.so");
+        torch->own_runtime = first_file(context, folder, "libhsa-runtime64.so");
         torch->library.name = "rocblas";
         gp_strings_add_new(context, &torch->library.files,
                            first_file(context, folder, "librocblas.so"));

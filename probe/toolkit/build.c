@@ -74,7 +74,10 @@ static gp_goal goal_by_default(gp_context *context, const gp_goal_choices *choic
     gp_goal goal =
         parse_goal(context, gp_or(choices->project_default, "native"), NULL, folders, backend);
     if (choices->sign && gp_goal_is_this_machine(&goal)) {
-        goal = parse_goal(context, "portable", NULL, folders, backend);
+        goal.kind = GP_FOR_LIST; /* What the default lists beside native is still built. */
+        goal.portable = true;
+        goal.with_forward_code = false;
+        goal.wording = "portable";
         goal.sign = choices->sign;
         goal.adds_local_gpus = !is_package;
     }

@@ -232,3 +232,16 @@ gpuprobe_detect()" >../carried.cmake
     said usable
     same "$(find . "$TMPDIR" -mindepth 1)" ''
 }
+
+test_a_default_list_that_starts_with_native() {
+    two_toolkits
+    answering_project 'native 86-real'
+    configure
+    variable_is DEMO_CUDA_ARCHITECTURES 86-real
+    machine 'host T4'
+    configure
+    variable_is DEMO_CUDA_ARCHITECTURES '75-real;86-real'
+    BUILD=$WORK/package
+    SOURCE_DATE_EPOCH=1 configure
+    variable_is DEMO_CUDA_ARCHITECTURES '75-real;80-real;86-real;90-real;100-real;110-real;120'
+}

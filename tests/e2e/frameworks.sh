@@ -238,3 +238,14 @@ test_onnx_runtime() {
     doctor 0
     said 'has overwritten the files of onnxruntime-gpu' 'next: uninstall both, then install'
 }
+
+test_pytorch_with_its_own_runtime_is_not_said_to_fail() {
+    workstation 'amd gfx1100'
+    rocm_pytorch gfx1100
+    doctor 1
+    said 'no GPU is usable with HIP'
+    package_file torch/lib/libhsa-runtime64.so
+    doctor 1
+    said 'it brings its own runtime, which was not tried'
+    did_not_say 'no GPU is usable with HIP'
+}
