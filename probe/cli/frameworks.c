@@ -30,8 +30,8 @@ static const char *version_in_name(const char *distribution) {
 
 /* The first of the files, separated by spaces, that the folder of an installed package has. */
 static const char *first_file(gp_context *context, const char *folder, const char *names) {
-    gp_strings files = gp_split(context, folder ? names : NULL, " ");
-    for (size_t i = 0; i < files.count; i++)
+    gp_strings files = gp_split(context, names, " ");
+    for (size_t i = 0; folder && i < files.count; i++)
         if (gp_exists(gp_path_join(context, folder, files.items[i])))
             return gp_path_join(context, folder, files.items[i]);
     return NULL;
