@@ -54,8 +54,13 @@ configure_file(templates/GpuProbeConfig.cmake.in package/GpuProbeConfig.cmake.in
 file(GENERATE OUTPUT package/$<CONFIG>/GpuProbeConfig.cmake
      INPUT "${PROJECT_BINARY_DIR}/package/GpuProbeConfig.cmake.in")
 # The module serves a build of any pointer size. The config file checks that for the libraries.
-write_basic_package_version_file(package/GpuProbeConfigVersion.cmake
-                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+# With ARCH_INDEPENDENT, CMake 3.25 writes a file that warns in a script which sets no policies.
+function(_gpuprobe_write_version_file)
+  set(CMAKE_SIZEOF_VOID_P "")
+  write_basic_package_version_file(package/GpuProbeConfigVersion.cmake
+                                   COMPATIBILITY AnyNewerVersion)
+endfunction()
+_gpuprobe_write_version_file()
 install(FILES "${PROJECT_BINARY_DIR}/package/$<CONFIG>/GpuProbeConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/GpuProbeConfigVersion.cmake"
         DESTINATION "${config_dir}" COMPONENT Development)
