@@ -18,7 +18,7 @@ fresh_checkout() {
 
 test_first_command() {
     fresh_checkout
-    succeeds sh -ec "$(snippet README.md sh 1)"
+    succeeds sh -ec "$(snippet README.md sh 2)"
     said 'cuda is OFF: no-gpu' '100000 of 100000 results are right'
 }
 
@@ -26,17 +26,17 @@ test_first_command_with_a_gpu() {
     needs_nvcc
     machine 'host H100'
     fresh_checkout
-    succeeds sh -ec "$(snippet README.md sh 1)"
+    succeeds sh -ec "$(snippet README.md sh 2)"
     said 'cuda is ON: for 90-real' 'Building CUDA object' '100000 of 100000 results are right'
 }
 
 test_ci_runs_the_test_command() {
-    holds "$SOURCE/.ci/run" "$(snippet README.md sh 2)"
+    holds "$SOURCE/.ci/run" "$(snippet README.md sh 3)"
 }
 
 test_install_and_use() {
     fresh_checkout
-    succeeds sh -ec "$(snippet README.md sh 3)"
+    succeeds sh -ec "$(snippet README.md sh 4)"
     said 'no-gpu: no NVIDIA GPU'
     PREFIX=$HOME/.local
     snippet README.md cmake 1 | source_file CMakeLists.txt
