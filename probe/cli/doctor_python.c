@@ -173,7 +173,7 @@ static const char *read_code_file(const framework_case *it, gp_judged_file *file
     const char *path = it->framework->code_file;
     const char *inspector = gp_program_beside_us(it->context, GP_INSPECTOR);
     if (!inspector)
-        return "its code was not read, since that takes " GP_INSPECTOR
+        return "its code was not read, since that needs " GP_INSPECTOR
                ", which only an installed GpuProbe has";
     gp_judged_files files = gp_ask_inspect(it->doctor->call, inspector, (gp_strings){&path, 1},
                                            list_of_usable_gpus(it));

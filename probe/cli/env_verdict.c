@@ -54,7 +54,7 @@ void gp_tell_verdict(gp_invocation *call, const gp_written *written, const char 
     if (inspector)
         files = gp_ask_inspect(call, inspector, *products, build_for);
     else if (products->count || written->objects.count)
-        gp_tell(call, "what the command wrote was not checked, since that takes " GP_INSPECTOR
+        gp_tell(call, "what the command wrote was not checked, since that needs " GP_INSPECTOR
                       ", which only an installed GpuProbe has");
     /* An object may be meant for other GPUs alone, so it counts only if nothing linked has code. */
     if (inspector && !files.count && !files.problem)

@@ -45,7 +45,7 @@ static const gp_command_entry every_command[] = {
      .summary = "Put this machine's values in an installed NAME-gpu.pc and its header.",
      .exit_status = "0, even if a component cannot run here"},
     {"capture", gp_command_capture,
-     .summary = "Print all that the verdict was made from, for a bug report or a test.",
+     .summary = "Print everything that was read about this machine, for a bug report.",
      .exit_status = "0, whatever the machine's status"},
     {"help", gp_command_help, .operands = GP_TAKES_TOPIC},
     {GP_MODULE_COMMAND, gp_command_cmake, .operands = GP_TAKES_COMMAND},

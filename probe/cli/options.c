@@ -69,7 +69,7 @@ static const gp_option known_options[] = {
     OPTION("--cuda-flags", TEXT, setup.flags, FOR_TOOLKIT, "FLAGS",
            "try the toolkit with these, in place of CUDAFLAGS"),
     OPTION("--choose-toolkit", SWITCH, choose_toolkit, FOR_TOOLKIT, "",
-           "take another installed toolkit if none was named and the first does not fit"),
+           "try other toolkits if none was named and the first cannot build for the GPUs"),
 
     OPTION("--build-for", TEXT, build_for, FOR_ALL, "WHAT",
            "what to build for: native (default), native+PTX, portable, native-or-portable, "
@@ -81,8 +81,9 @@ static const gp_option known_options[] = {
     OPTION("--driver", TEXT, settings.driver, FOR_ALL, "FILE", "load this libcuda and no other"),
     OPTION("--sysroot", TEXT, settings.sysroot, FOR_ALL, "DIR", "read every system file under DIR"),
     OPTION("--replay", TEXT, settings.replay, FOR_ALL, "FILE",
-           "judge this capture in place of the machine"),
-    OPTION("--force", TEXT, settings.force, FOR_ALL, "usable|no-gpu", "overrule the verdict"),
+           "read this capture instead of the machine"),
+    OPTION("--force", TEXT, settings.force, FOR_ALL, "usable|no-gpu",
+           "report this status, whatever was found"),
     OPTION("--verbose", SWITCH, settings.verbose, FOR_ALL, "",
            "log the evidence and each decision to stderr"),
     OPTION("--help", SWITCH, help, FOR_ALL, "", "print this help; also -h"),

@@ -20,6 +20,6 @@ typedef struct {
 /* Returns NULL, or why it could not. */
 GP_INTERNAL const char *gp_unpack(gp_unpacking *work);
 
-#define GP_BUILT_WITHOUT(library) "this gpuprobe was built without " library ", which that takes"
+#define GP_BUILT_WITHOUT(library) "this gpuprobe was built without " library ", which is needed"
 
 #endif

@@ -106,7 +106,7 @@ gp_report gp_goal_summary(gp_context *context, const gp_goal *goal) {
     const gp_reports *machines = &goal->machines;
     if (!machines->count)
         return gp_report_not_probed(
-            gp_format(context, "the request '%s' needs no hardware", goal->wording));
+            gp_format(context, "building for '%s' needs no GPU here", goal->wording));
     gp_report summary = machines->items[0];
     if (machines->count == 1)
         return summary;

@@ -209,7 +209,7 @@ test_a_compat_library_is_advised_only_if_it_works() {
     machine 'host H100 cuda=12020' 'libcuda H100 folder=usr/local/cuda-13.0/compat error=804'
     installed_toolkit 13.0
     exits 1 gpuprobe archs
-    said "it takes NVIDIA's driver 580 or later"
+    said "it needs NVIDIA's driver 580 or later"
     did_not_say compat
     amend 'libcuda H100 folder=usr/local/cuda-13.0/compat'
     for command in archs doctor; do

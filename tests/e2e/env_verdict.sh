@@ -77,7 +77,7 @@ test_a_copy_without_inspect() {
     prebuilt_libraries
     cp "$PREFIX/bin/gpuprobe" "$WORK/bin"
     writes 'cp ../bad.so .'
-    said 'was not checked, since that takes gpuprobe-inspect'
+    said 'was not checked, since that needs gpuprobe-inspect'
 }
 
 test_the_ending_and_the_signals_are_the_commands() {

@@ -47,7 +47,7 @@ test_nothing_would_run() {
         printed ''
         said "$why"
     done <<'END'
-V100|13.0|(compute capability 7.0), which takes CUDA 12.9 or earlier
+V100|13.0|(compute capability 7.0), which needs CUDA 12.9 or earlier
 H100 cuda=12040|13.0|runs on a driver for CUDA 12.4
 H100 cuda=11040|11.7|only PTX
 H100 error=802|13.0|Fabric Manager
@@ -311,5 +311,5 @@ test_rubin() {
     printed 107
     toolkit 13.0
     exits 2 gpuprobe archs --nvcc "$NVCC" --build-for Rubin
-    said 'it takes CUDA 13.4 or later'
+    said 'it needs CUDA 13.4 or later'
 }

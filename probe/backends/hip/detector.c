@@ -22,7 +22,7 @@ static const gp_rule_row hip_rules[] = {
     {GP_HIDDEN, "HIP's list starts with no GPU", gp_hip_rule_hidden_by_list, NULL},
     {GP_PASSTHROUGH, "every GPU is kept for a guest", gp_rule_passthrough, NULL},
     {GP_NO_DRIVER, "every GPU is on radeon", gp_hip_rule_on_radeon,
-     "ROCm takes a card of the Vega generation or later; for this one, build without HIP"},
+     "ROCm needs a card of the Vega generation or later; for this one, build without HIP"},
     {GP_NO_DRIVER, "KFD has no GPU", gp_hip_rule_no_kernel_driver, NULL},
     {GP_NO_DRIVER, "no library", gp_hip_rule_no_library,
      "install ROCm's runtime (amdrocm-runtime, hsa-rocr, or Debian's libhsa-runtime64-1), or set "

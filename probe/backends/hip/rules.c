@@ -132,7 +132,7 @@ bool gp_hip_rule_no_hardware(const gp_evidence *evidence, gp_verdict *verdict) {
     if (!gp_rule_no_hardware(evidence, verdict))
         return false;
     if (evidence->survey->wsl && evidence->driver.path)
-        verdict->fix = "on WSL only the runtime can find an AMD GPU: it takes AMD's driver in "
+        verdict->fix = "on WSL only the runtime can find an AMD GPU: it needs AMD's driver in "
                        "Windows, ROCm's runtime for WSL, and with librocdxg "
                        "HSA_ENABLE_DXG_DETECTION=1";
     return true;

@@ -88,7 +88,7 @@ static const char *advise_on_sm(gp_context *context, const gp_built_code *code,
     const char *releases = gp_cuda_releases_having(context, device->capability, code->toolkit);
     return gp_format(context, "add %" PRId64 "-%s to the architectures%s%s", device->capability,
                      gp_cuda_is_translated(device) ? "virtual" : "real",
-                     releases ? ", which takes " : "", gp_or(releases, ""));
+                     releases ? ", which needs " : "", gp_or(releases, ""));
 }
 
 static gp_releases releases_for_sm(const gp_device *device) {
@@ -109,7 +109,7 @@ static const char *why_nothing_is_built(const gp_choice *choice, const gp_device
     if (device->capability == GP_UNKNOWN)
         return gp_format(context, "the compute capability of %s is unknown", gpu);
     return gp_format(context, "%s cannot build for %s%s%s", choice->toolkit->label, gpu,
-                     releases ? ", which takes " : "", gp_or(releases, ""));
+                     releases ? ", which needs " : "", gp_or(releases, ""));
 }
 
 /* Machine code if any runs, else PTX if the driver can load it. */
@@ -128,7 +128,7 @@ static gp_service serve_with_sm(const gp_choice *choice, const gp_report *machin
     else if (!gp_judge_code(NULL, &code, device, driver).runs)
         service.note =
             gp_format(context,
-                      "%s has only PTX for %s, which a driver for CUDA %s cannot load; it takes "
+                      "%s has only PTX for %s, which a driver for CUDA %s cannot load; it needs "
                       "one for CUDA %s",
                       choice->toolkit->label, gpu, gp_version_text(context, driver),
                       gp_version_text(context, gp_oldest_driver_for(&code, true)));
@@ -136,7 +136,7 @@ static gp_service serve_with_sm(const gp_choice *choice, const gp_report *machin
         gp_archs_add(context, &service.code, chosen);
     if (service.code.count && !chosen.machine_code && releases)
         service.note =
-            gp_format(context, "%s gets PTX, since its machine code takes %s", gpu, releases);
+            gp_format(context, "%s gets PTX, since its machine code needs %s", gpu, releases);
     service.toolkit_misfit = service.note != NULL;
     return service;
 }
@@ -147,7 +147,7 @@ static const char *rules_out_machine(const gp_choice *choice, const gp_report *m
     int64_t needed = oldest_cuda_driver(choice->toolkit->version, false);
     if (driver == GP_UNKNOWN || driver >= needed)
         return NULL;
-    return gp_format(context, "nothing that %s builds runs on a driver for CUDA %s; it takes %s",
+    return gp_format(context, "nothing that %s builds runs on a driver for CUDA %s; it needs %s",
                      choice->toolkit->label, gp_version_text(context, driver),
                      describe_cuda_driver(context, needed));
 }
@@ -233,7 +233,7 @@ static GP_NORETURN void refuse_listed(gp_context *context, const gp_repertoire *
     if (gp_sm_number(arch) == 101 && gp_sm_find(&toolkit->archs, 110, '\0'))
         gp_text_add(&known, "; since CUDA 13, Thor's 101 is 110");
     else if (releases)
-        gp_text_format(&known, "; it takes %s", releases);
+        gp_text_format(&known, "; it needs %s", releases);
     gp_fail(context, "the architecture %s was asked for, but %s has only %s", arch->name,
             toolkit->label, known.data);
 }
