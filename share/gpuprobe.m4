@@ -39,6 +39,7 @@ AC_ARG_VAR([CUDAARCHS], [CUDA architectures, unless GPUPROBE_BUILD_FOR is set])
 AC_ARG_VAR([CUDACXX], [the CUDA compiler, nvcc])
 AC_ARG_VAR([CUDAFLAGS], [flags for nvcc])
 AC_ARG_VAR([CUDAHOSTCXX], [the host compiler for nvcc])
+AC_ARG_VAR([GPUPROBE_EXPORTED], [set by gpuprobe env, to mark the variables that it chose])
 AS_IF([test -n "$gpuprobe_root" && test -n "$CUDACXX"],
       [AC_MSG_NOTICE([--with-cuda=$with_cuda wins over CUDACXX ($CUDACXX)])])
 CUDACXX=${gpuprobe_compiler:-$CUDACXX}
@@ -56,6 +57,7 @@ ROCM_PATH=${gpuprobe_root:-$ROCM_PATH}
 AC_SUBST([ROCM_PATH])
 _GPUPROBE_IF_KERNELS([$2], [
 AC_ARG_VAR([GPU_TARGETS], [AMD architectures, unless GPUPROBE_BUILD_FOR is set])
+AC_ARG_VAR([GPUPROBE_EXPORTED], [set by gpuprobe env, to mark the variables that it chose])
 AC_ARG_VAR([HIPCXX], [the HIP compiler, a clang++])
 AC_ARG_VAR([HIPFLAGS], [flags for the HIP compiler])
 AC_ARG_VAR([ROCM_PATH], [the folder of ROCm, unless --with-rocm names one])
@@ -127,7 +129,6 @@ AC_SUBST([GPUPROBE_HIP_FLAGS],
 AC_DEFUN([_GPUPROBE_PROJECT], [
 AC_REQUIRE([_GPUPROBE_FUNCTIONS])
 AC_ARG_VAR([GPUPROBE_BUILD_FOR], [native (default), portable, none, or GPU architectures])
-AC_ARG_VAR([GPUPROBE_EXPORTED], [set by gpuprobe env])
 AC_SUBST([GPUPROBE_FILES], [''])
 gpuprobe_find_program
 # Make may run it, as in `gpuprobe run`.

@@ -182,7 +182,7 @@ static void check_toolkit_for_torch(backend_case *it) {
 static void find_limits(backend_case *it, const gp_decision *best) {
     const gp_builder *builder = gp_builder_of(it->finding.backend);
     if (best != it->finding.toolkits.items)
-        add_trouble(it, "the toolkit that is found first does not serve this machine",
+        add_trouble(it, "the toolkit that is found first cannot build code that runs here",
                     step_to_select(it, &best->toolkit));
     if (!it->backend->code)
         return;

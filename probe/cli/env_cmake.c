@@ -69,7 +69,7 @@ void gp_tell_of_kept_choices(gp_invocation *call, const char *directory, int64_t
         gp_text_join(&kept, " and ", gp_format(context, "the architectures %s", list));
     if (kept.length)
         gp_tell(call, gp_format(context,
-                                "warning: %s keeps %s from an earlier configure. CMake takes what "
+                                "warning: %s keeps %s from an earlier configure. CMake uses what "
                                 "was asked for only in a fresh build directory",
                                 directory, kept.data));
 }

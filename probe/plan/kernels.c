@@ -98,7 +98,7 @@ static gp_plan refuse_for_lack_of_archs(gp_planning *work) {
     const gp_component *component = work->component;
     gp_context *context = work->context;
     gp_text reason = gp_text_new(context);
-    gp_text_format(&reason, "the request '%s' and %s leave no architecture", work->goal->wording,
+    gp_text_format(&reason, "for '%s', %s builds no architecture", work->goal->wording,
                    work->toolkit->label);
     if (component->needs.min_cc)
         gp_text_format(&reason, " from %s up",

@@ -221,7 +221,7 @@ test_auto_is_off_where_cmake_cannot_enable_hip() {
     BUILD=$WORK/oldest
     use_cmake "$TEST_TOOLS/cmake-oldest/bin"
     configure
-    said 'rocm is OFF: CMake cannot enable HIP 5.2' 'it takes CMake 3.21'
+    said 'rocm is OFF: CMake cannot enable HIP 5.2' 'that needs CMake 3.21'
     configure_fails -DDEMO_WITH_ROCM=ON
     said 'DEMO_WITH_ROCM is ON, but rocm cannot be built'
 }

@@ -6,7 +6,7 @@
 
 static void parse_goal(gp_context *context, void *data) {
     gp_goal *goal = data;
-    *goal = gp_goal_choose(context, &(gp_goal_choices){.cmake = goal->request}, GP_PLAIN_BACKEND);
+    *goal = gp_goal_choose(context, &(gp_goal_choices){.cmake = goal->wording}, GP_PLAIN_BACKEND);
 }
 
 static gp_archs reread(gp_context *context, const gp_archs *list, const char *format) {
@@ -48,21 +48,21 @@ static void check_gfx_list(gp_context *context, const gp_archs *list) {
 
 static void parse_list(gp_context *context, void *data) {
     gp_goal *goal = data;
-    goal->listed = gp_archs_parse(context, goal->request);
+    goal->listed = gp_archs_parse(context, goal->wording);
 }
 
 static void examine(gp_context *context, const gp_text *input) {
     const char *lower = gp_lower(context, input->data);
     if (strpbrk(lower, "/\\") || gp_contains(lower, ".json")) /* It would name a file. */
         return;
-    gp_goal mixed = {.request = input->data};
+    gp_goal mixed = {.wording = input->data};
     if (accepts(context, parse_list, &mixed)) {
         gp_archs of_hip = gp_archs_of(context, &mixed.listed, gp_backend_named("hip"));
         gp_archs resolved = gp_archs_without_conflicts(context, &mixed.listed);
         check_gfx_list(context, &of_hip);
         PROPERTY(!gp_archs_conflict(context, &resolved));
     }
-    gp_goal goal = {.request = input->data}, in_lower_case = {.request = lower};
+    gp_goal goal = {.wording = input->data}, in_lower_case = {.wording = lower};
     bool accepted = accepts(context, parse_goal, &goal);
     PROPERTY(accepted == accepts(context, parse_goal, &in_lower_case));
     if (!accepted)
