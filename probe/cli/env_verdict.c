@@ -3,6 +3,8 @@
 
 #include "cli/ask_inspect.h"
 
+#include <string.h>
+
 enum { MOST_FAILURES = 10 };
 
 static gp_judged_files with_verdict(gp_context *context, const gp_judged_files *all,
@@ -26,8 +28,9 @@ static void tell_of_judged_files(gp_invocation *call, const gp_judged_files *all
     gp_judged_files fail = with_verdict(context, all, "fails"),
                     run = with_verdict(context, all, "runs");
     gp_judged_files partly = with_verdict(context, all, "partly");
-    const char *where =
-        gp_equal(build_for, "native") ? "here" : gp_format(context, "on the GPUs of %s", build_for);
+    const char *where = strcmp(build_for, "native") == 0
+                            ? "here"
+                            : gp_format(context, "on the GPUs of %s", build_for);
     for (size_t i = 0; i < fail.count && i < MOST_FAILURES; i++)
         gp_tell(call, gp_format(context, "%s: fails: %s. Fix: %s", fail.items[i].path,
                                 gp_or(fail.items[i].reason, ""), gp_or(fail.items[i].fix, "")));
