@@ -135,10 +135,10 @@ row_replay() {
     for shape in '18000 06 other PCI functions' '8000 03 GPUs'; do
         # shellcheck disable=SC2086 # A list of words.
         set -- $shape
-        capture_of "$1" "$2" >large
-        capture_of $(($1 / 10)) "$2" >small
+        capture_of "$1" "$2" >large.capture
+        capture_of $(($1 / 10)) "$2" >small.capture
         row "replaying a 1 MB capture of $1 ${shape#* * }" 'a tenth of it' '0 0' 21 - \
-            gpuprobe --json --replay large -- gpuprobe --json --replay small
+            gpuprobe --json --replay large.capture -- gpuprobe --json --replay small.capture
     done
 }
 
