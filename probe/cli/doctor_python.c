@@ -184,16 +184,6 @@ static const char *read_code_file(const framework_case *it, gp_judged_file *file
                : gp_or(files.problem, gp_format(it->context, "%s holds no GPU code", path));
 }
 
-typedef struct {
-    const char *text;
-    gp_archs archs;
-} foreign_list;
-
-static void parse_foreign_list(gp_context *context, void *data) {
-    foreign_list *list = data;
-    list->archs = gp_archs_parse(context, list->text);
-}
-
 static bool check_its_code(framework_case *it, const gp_built_code *code) {
     gp_context *context = it->context;
     gp_coverage coverage =
@@ -243,9 +233,8 @@ static void judge_framework(framework_case *it) {
     gp_judged_file file = {.architectures = framework->architectures};
     if (framework->code_file)
         it->finding.reason = gp_or(read_code_file(it, &file), it->finding.reason);
-    foreign_list list = {.text = gp_or(file.architectures, "")};
-    gp_attempt(context, parse_foreign_list, &list); /* One that cannot be read stays empty. */
-    gp_built_code code = {it->backend, gp_archs_of(context, &list.archs, it->backend),
+    gp_archs archs = gp_archs_parse_or_empty(context, file.architectures);
+    gp_built_code code = {it->backend, gp_archs_of(context, &archs, it->backend),
                           framework->toolkit, gp_parse_with(gp_read_version, file.min_driver)};
     if ((code.archs.count ? check_its_code(it, &code) : check_for_dropped_gpu(it)) ||
         check_its_library(it) || check_needed_libraries(it))

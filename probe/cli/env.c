@@ -103,16 +103,6 @@ static gp_decision decide_for_environment(steered_build *all, gp_build *build,
     return decide_with_wrapper(all, build, component, decision);
 }
 
-typedef struct {
-    const char *text;
-    gp_archs archs;
-} users_list;
-
-static void parse_users_list(gp_context *context, void *data) {
-    users_list *list = data;
-    list->archs = gp_archs_parse(context, list->text);
-}
-
 static void warn_if_it_cannot_run(gp_invocation *call, const char *variable, gp_archs archs,
                                   const gp_decision *decision, const gp_report *here) {
     gp_backend_id id = decision->toolkit.backend;
@@ -144,13 +134,14 @@ static bool check_users_lists(gp_invocation *call, const gp_goal *goal,
     gp_strings variables = gp_split(context, builder->archs_variables, " ");
     gp_strings_add(context, &variables, builder->torch_variable);
     for (size_t i = 0; i < variables.count; i++) {
-        users_list list = {.text = gp_own_variable(variables.items[i])};
-        if (gp_equal(list.text, goal->wording)) /* The plan has expanded words such as Ampere. */
-            list.archs = is_native || has_own_goal ? list.archs : decision->plan.archs;
-        else
-            gp_attempt(context, parse_users_list, &list);
-        if (list.archs.count)
-            warn_if_it_cannot_run(call, variables.items[i], list.archs, decision, &here);
+        const char *list = gp_own_variable(variables.items[i]);
+        gp_archs archs = {0};
+        if (!gp_equal(list, goal->wording))
+            archs = gp_archs_parse_or_empty(context, list);
+        else if (!is_native && !has_own_goal) /* The plan has expanded words such as Ampere. */
+            archs = decision->plan.archs;
+        if (archs.count)
+            warn_if_it_cannot_run(call, variables.items[i], archs, decision, &here);
     }
     return here.verdicts[id].status == GP_USABLE && (is_native || !has_own_goal);
 }

@@ -89,6 +89,22 @@ gp_archs gp_archs_parse(gp_context *context, const char *list) {
     return archs;
 }
 
+typedef struct {
+    const char *text;
+    gp_archs archs;
+} foreign_list;
+
+static void parse_foreign_list(gp_context *context, void *data) {
+    foreign_list *list = data;
+    list->archs = gp_archs_parse(context, list->text);
+}
+
+gp_archs gp_archs_parse_or_empty(gp_context *context, const char *list) {
+    foreign_list foreign = {.text = list};
+    gp_attempt(context, parse_foreign_list, &foreign);
+    return foreign.archs;
+}
+
 const gp_arch_format *gp_arch_format_named(gp_backend_id backend, const char *name) {
     const gp_code *code = gp_code_of(backend);
     for (const gp_arch_format *format = code ? code->formats : NULL; format && format->name;

@@ -35,6 +35,8 @@ GP_INTERNAL gp_archs gp_archs_without_conflicts(gp_context *context, const gp_ar
 /* One entry in any spelling, with the meaning it has in the tool that spells it so. */
 GP_INTERNAL gp_arch gp_arch_parse(gp_context *context, const char *word);
 GP_INTERNAL gp_archs gp_archs_parse(gp_context *context, const char *list);
+/* For a list that was written for another tool. One that cannot be read is empty. */
+GP_INTERNAL gp_archs gp_archs_parse_or_empty(gp_context *context, const char *list);
 /* As CMake takes it. */
 GP_INTERNAL const char *gp_archs_text(gp_context *context, const gp_archs *list);
 /* As a tool takes it, such as "clang". Entries of a back end without that format are left out. */
